@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 import coreflib
 from coreflib.cli import main
 from coreflib.corpora.mirrors import is_at_hand
+from coreflib.models.neural.pretrained import what_is_missing
 
 os.environ["COREFLIB_OFFLINE"] = "1"
 os.environ.setdefault("MPLBACKEND", "agg")
@@ -21,7 +22,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-_is_at_hand = cache(is_at_hand)
+_is_at_hand, _neural_problem = cache(is_at_hand), cache(what_is_missing)
 
 
 def skip(reason):
@@ -30,13 +31,16 @@ def skip(reason):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "needs(*names): uses these corpora, or WordNet")
+    config.addinivalue_line("markers", "needs(*names): corpora, wordnet, neural, or models")
 
 
 def pytest_runtest_setup(item):
     for marker in item.iter_markers("needs"):
         for name in marker.args:
-            if not _is_at_hand(name):
+            if name == "neural" or "/" in name:
+                if problem := _neural_problem(*[name] * ("/" in name)):
+                    skip(problem)
+            elif not _is_at_hand(name):
                 skip(f"needs {name}: set COREFLIB_DATA, or run `coreflib data {name}`")
 
 

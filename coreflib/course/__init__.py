@@ -2,7 +2,7 @@
 
 from coreflib.course.checking import check, hint
 from coreflib.course.quizzes import quiz
-from coreflib.course.resources import available_features, corpus_or_classroom
+from coreflib.course.resources import available_features, corpus_or_classroom, neural_at_hand
 from coreflib.course.results import disclosure_table, pronoun_table, recompute, scoreboard, stored
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "corpus_or_classroom",
     "disclosure_table",
     "hint",
+    "neural_at_hand",
     "pronoun_table",
     "quiz",
     "recompute",

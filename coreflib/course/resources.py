@@ -9,6 +9,7 @@ from coreflib.display.markup import ORANGE, SKY, View, box, safe
 from coreflib.document import Document
 from coreflib.errors import MissingResource
 from coreflib.features import Feature
+from coreflib.models.neural.pretrained import what_is_missing
 
 
 def corpus_or_classroom(name: str, split: str, sample: int | None = None) -> list[Document]:
@@ -29,6 +30,13 @@ def available_features(features: Sequence[Feature]) -> list[Feature]:
     """All the features, less those that need WordNet or a Wikipedia index that is out of reach."""
     usable = _if_at_hand(features, lambda feature: feature.needs_wordnet, wordnet_zip)
     return _if_at_hand(usable, lambda feature: feature.needs == "wikipedia", check_index)
+
+
+def neural_at_hand(*models: str) -> bool:
+    """Whether the `neural` extra and these pretrained models can be used. If not, a banner says."""
+    if problem := what_is_missing(*models):
+        _banner(f"Skipping the cells that need a pretrained model. {problem}", ORANGE)
+    return not problem
 
 
 def _if_at_hand(

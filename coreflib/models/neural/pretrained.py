@@ -1,0 +1,107 @@
+"""Loading a pretrained network, and saying how to get whatever is missing."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from coreflib.errors import MissingResource
+
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+MODELS = {SMALL_ENCODER: "AutoModel"}  # those that the lessons run live, and the class of each
+
+EXTRA = ("torch", "transformers", "safetensors")
+
+
+class Pretrained(NamedTuple):
+    """A network, ready to run, and the tokenizer that it was trained with."""
+
+    tokenizer: Any
+    network: Any
+
+
+def has_extra() -> bool:
+    """Whether the packages of the `neural` extra are installed."""
+    return all(map(find_spec, EXTRA))
+
+
+def require_extra() -> None:
+    """Refuse to go on without the `neural` extra."""
+    if not has_extra():
+        raise MissingResource(
+            "This needs PyTorch and transformers, which are optional. In the course's folder, run "
+            '`python course.py neural`, or with your own Python `pip install ".[neural]"`.'
+        )
+
+
+def device() -> str:
+    """Where networks run: on a GPU if PyTorch finds one."""
+    import torch
+
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+@lru_cache(maxsize=3)
+def pretrained(name: str, kind: str) -> Pretrained:
+    """A Hugging Face model by name, or from a folder. `kind` names the class that loads it.
+
+    A model is downloaded once. None of its own code is run.
+    """
+    require_extra()
+    import transformers
+
+    def load(**where: bool) -> Pretrained:
+        options: dict[str, Any] = {"trust_remote_code": False, **where}
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+        # Only the plain implementation of attention hands its weights out.
+        options |= {"attn_implementation": "eager"} if kind == "AutoModel" else {}
+        network = getattr(transformers, kind).from_pretrained(name, **options)
+        return Pretrained(tokenizer, network.float().eval().requires_grad_(False).to(device()))
+
+    if Path(name).is_dir():
+        fix = "It must be a folder that `save_pretrained` wrote, with a model and its tokenizer."
+    else:
+        fix = f"Check the name, and run `coreflib data --model {name}` with a network."
+        with suppress(Exception), _quietly():
+            return load(local_files_only=True)
+        if os.environ.get("COREFLIB_OFFLINE"):
+            raise MissingResource(f"The model {name} is not on this machine. {fix}")
+    try:
+        with _quietly():
+            return load()
+    except Exception as error:  # transformers raises many kinds for a bad name or a damaged file
+        cause = (str(error).splitlines() or [type(error).__name__])[0]
+        raise MissingResource(f"The model {name} cannot be loaded ({cause}). {fix}") from None
+
+
+def what_is_missing(*models: str) -> str:
+    """Why the extra or one of these models is out of reach, or else the empty string."""
+    try:
+        require_extra()
+        for name in models:
+            pretrained(name, MODELS.get(name, "AutoModel"))
+    except MissingResource as error:
+        return str(error)
+    return ""
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Without the report on unused weights, which alarms readers and needs no action."""
+    from transformers.utils import logging
+
+    level, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(level)
+        if had_bars:
+            logging.enable_progress_bar()
