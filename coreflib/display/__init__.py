@@ -7,6 +7,7 @@ from coreflib.display.decisions import show_decision
 from coreflib.display.estimates import draw_intervals, draw_learning_curves
 from coreflib.display.explanations import explain_score
 from coreflib.display.lab import metrics_lab
+from coreflib.display.proofs import draw_proof
 from coreflib.display.score_graphs import draw_score_graph, threshold_slider
 from coreflib.display.sides import side_by_side
 from coreflib.display.source import show_source
@@ -19,6 +20,7 @@ __all__ = [
     "draw_bell_tree",
     "draw_intervals",
     "draw_learning_curves",
+    "draw_proof",
     "draw_score_graph",
     "draw_tree",
     "explain_score",
