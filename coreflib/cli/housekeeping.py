@@ -82,7 +82,7 @@ def doctor() -> None:
 def _status(name: str, split: str | None = None) -> str:
     if mirrors.is_at_hand(name, split):
         return "ready"
-    splits = [] if split else [s for s in ("train", "dev", "test") if mirrors.is_at_hand(name, s)]
+    splits = [] if split else mirrors.splits_at_hand(name)
     partly = f"{' and '.join(splits)} ready; the rest is " if splits else ""
     return f"{partly}fetched on first use, or by `coreflib data {name}`"
 

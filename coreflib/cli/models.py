@@ -6,6 +6,7 @@ import click
 
 from coreflib import catalogue
 from coreflib.cli import streams
+from coreflib.errors import CoreflibError
 from coreflib.tables import text_table
 
 corpus_option = click.option(
@@ -36,12 +37,23 @@ def evaluate(
     singletons: str,
     as_json: bool,
 ) -> None:
-    """Train MODEL if it needs it, then resolve a corpus and score the result."""
-    from coreflib import experiments
+    """Train MODEL if it needs it, then resolve a corpus and score the result.
 
-    evaluation = experiments.evaluate(
-        model, corpus, split, mentions=mentions, syntax=syntax, singletons=singletons
-    )
+    The challenge sets gap, winobias and wsc have measures of their own. For them, MODEL is trained
+    on OntoGUM, and may also be one of the solvers in `coreflib list`.
+    """
+    from coreflib import challenges, experiments
+    from coreflib.corpora.loading import is_challenge
+
+    evaluation: challenges.Scorecard | experiments.Evaluation
+    if not is_challenge(corpus):
+        evaluation = experiments.evaluate(
+            model, corpus, split, mentions=mentions, syntax=syntax, singletons=singletons
+        )
+    elif syntax not in (None, "spacy") or singletons != "drop":
+        raise CoreflibError(f"{corpus} has no syntax and no singletons. Leave those options out.")
+    else:
+        evaluation = challenges.evaluate(model, corpus, split, mentions=mentions)
     if as_json:
         streams.print_json(evaluation.as_dict())
     else:

@@ -11,6 +11,7 @@ import click
 
 from coreflib import formats
 from coreflib.corpora import load
+from coreflib.corpora.loading import refuse_items
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.files import MAX_FILE_BYTES, decode, write_text
@@ -35,6 +36,7 @@ def read_input(name: str, format: str | None = None, keep_mark: bool = False) ->
     """
     if name != "-":
         documents = load(Path(name) if Path(name).is_file() else name, format=format)
+        refuse_items(documents)
         return [_marked(doc, _first_bytes(doc)) for doc in documents] if keep_mark else documents
     data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:

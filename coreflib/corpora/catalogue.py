@@ -37,8 +37,8 @@ class Corpus:
 
     def document_names(self, split: str | None = None) -> list[str]:
         """The documents of a split, or of all splits."""
-        if split is not None and split not in SPLITS:
-            raise unknown_name("split", split, SPLITS)
+        if split is not None and split not in SPLITS + self.splits:
+            raise unknown_name("split", split, self.splits)
         if not self.source:
             paths = self.folder.glob(f"{split or '*'}/*.conllu")
             return sorted(path.stem for path in paths)
@@ -52,6 +52,12 @@ class Corpus:
         """The file at a path within the corpus's repository."""
         checksum = _checksums(self.source)[path]
         return RemoteFile(f"{self.source}/{path}", f"{self.address}/{path}", checksum)
+
+    @property
+    def splits(self) -> tuple[str, ...]:
+        """The splits that it has. A challenge set has none to train on."""
+        named = [part for part, _ in _rows(f"{self.source}.splits")] if self.source else SPLITS
+        return (*(split for split in SPLITS if split in named), *sorted({*named} - {*SPLITS}))
 
     @property
     def folder(self) -> Path:

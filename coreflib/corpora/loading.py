@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar, overload
 
 from coreflib import formats
 from coreflib.corpora.catalogue import Corpus, corpora
+from coreflib.corpora.challenges import READERS, Item, families, read_items
 from coreflib.corpora.store import fetch
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, unknown_name
@@ -14,22 +15,40 @@ from coreflib.files import bundled, read_text
 from coreflib.formats import ptb
 from coreflib.formats.detection import format_of
 
-Item = TypeVar("Item")
+Thing = TypeVar("Thing")
+Challenge = Literal["gap", "winobias", "wsc"]
 
 
+@overload
+def load(  # type: ignore[overload-overlap]
+    corpus: Challenge, split: str | None = ..., *, sample: int | None = ...
+) -> list[Item]: ...
+@overload
+def load(
+    corpus: str | Path,
+    split: str | None = ...,
+    *,
+    sample: int | None = ...,
+    format: str | None = ...,
+) -> list[Document]: ...
 def load(
     corpus: str | Path,
     split: str | None = None,
     *,
     sample: int | None = None,
     format: str | None = None,
-) -> list[Document]:
+) -> list[Document] | list[Item]:
     """The documents of a named corpus, a file or a folder.
 
     `split` is "train", "dev" or "test"; a folder keeps each in a subfolder or file of that name.
     `sample` takes only that many documents, evenly spaced, and always the same ones.
     A public corpus is downloaded on first use, and only as much of it as is asked for.
+
+    The challenge sets "gap", "winobias" and "wsc" give items, for `coreflib.challenges`. So does a
+    file of your own, with one of these names as its `format`.
     """
+    if is_challenge(corpus) or format in READERS:
+        return load_items(corpus, split, sample, format)
     if isinstance(corpus, str) and corpus in corpora():
         return _load_named(corpora()[corpus], split, sample)
     path = Path(corpus).expanduser()
@@ -39,6 +58,39 @@ def load(
         raise CoreflibError(f"{corpus}: no such file or folder.")
     files = _files(path, split, format)
     return evenly_spaced([doc for file in files for doc in formats.read_file(file, format)], sample)
+
+
+def load_items(
+    corpus: str | Path, split: str | None, sample: int | None, format: str | None = None
+) -> list[Item]:
+    """The items of a challenge set or a file. A sample keeps twins together, so may be larger."""
+    if is_challenge(corpus):
+        entry = corpora()[str(corpus)]
+        if split and split not in entry.splits:
+            raise unknown_name(f"split of {corpus}", split, entry.splits)
+        files = [file for name in entry.document_names(split) for file in entry.files(name)]
+        paths, format = fetch(files, entry.name, entry.notice), entry.name
+    else:
+        paths = _files(Path(corpus).expanduser(), split, format)
+    items = [item for path in paths for item in read_items(path, str(format))]
+    groups = families(items)
+    count = sample if sample is None or sample < 1 else -(-sample * len(groups) // len(items))
+    return [items[index] for group in evenly_spaced(groups, count) for index in group]
+
+
+def is_challenge(corpus: object) -> bool:
+    """Whether this is the name of a challenge set."""
+    return isinstance(corpus, str) and corpus in READERS
+
+
+def refuse_items(loaded: Sequence[object]) -> None:
+    """Stop challenge items from being taken for labelled documents."""
+    if loaded and isinstance(item := loaded[0], Item):
+        raise CoreflibError(
+            f"{item.challenge} is a challenge set: it has single pronouns, and no whole chains to "
+            f"train on, convert or score. Use `coreflib evaluate MODEL --corpus {item.challenge}`, "
+            "or coreflib.challenges.evaluate."
+        )
 
 
 def has_split(corpus: str | Path, split: str) -> bool:
@@ -62,7 +114,7 @@ def _examples() -> dict[str, Document]:
     return {document.name: document for document in load(bundled("datasets") / "examples/parsed")}
 
 
-def evenly_spaced(items: Sequence[Item], count: int | None) -> list[Item]:
+def evenly_spaced(items: Sequence[Thing], count: int | None) -> list[Thing]:
     """Some of the items, spread over the list so that every genre gets its turn."""
     if count is not None and count < 1:
         raise CoreflibError(f"A sample needs at least one document, not {count}.")

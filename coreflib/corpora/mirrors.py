@@ -39,6 +39,12 @@ def files_of(name: str, split: str | None = None) -> list[RemoteFile]:
     return [*files, corpus.file(corpus.licence_file)] if corpus.licence_file else files
 
 
+def splits_at_hand(name: str) -> list[str]:
+    """The splits of a corpus that can be used without the network."""
+    splits = corpora()[name].splits if name in corpora() else ()
+    return [split for split in splits if is_at_hand(name, split)]
+
+
 def is_at_hand(name: str, split: str | None = None) -> bool:
     """Whether a resource can be used without the network."""
     return all(find(file) for file in files_of(name, split) if "LICENSE" not in file.path)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from coreflib.corpora import load
 from coreflib.corpora.catalogue import corpora
-from coreflib.corpora.loading import has_split
+from coreflib.corpora.loading import has_split, is_challenge, refuse_items
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.language.parsing import ensure_parsed, parse
@@ -22,11 +22,12 @@ def default_split(corpus: Corpus, split: str) -> str | None:
 def labelled_documents(corpus: Corpus, split: str | None) -> list[Document]:
     """The documents of a corpus, which must have chains."""
     if isinstance(corpus, str | Path):
-        documents, name = load(corpus, split), str(corpus)
+        documents, name = load(corpus, None if is_challenge(corpus) else split), str(corpus)
     elif split:
         raise CoreflibError("A list of documents has no splits. Leave `split` out.")
     else:
         documents, name = [corpus] if isinstance(corpus, Document) else list(corpus), "The corpus"
+    refuse_items(documents)
     if not any(document.chains for document in documents):
         raise CoreflibError(f"{name} has no labelled chains to train on or to score against.")
     return documents

@@ -2,6 +2,7 @@
 
 from coreflib.rules.hobbs import Hobbs, hobbs_search
 from coreflib.rules.hobbs_trees import hobbs_tree, is_np, is_s
+from coreflib.rules.parallelism import Parallelism
 from coreflib.rules.recency import Recency
 
-__all__ = ["Hobbs", "Recency", "hobbs_search", "hobbs_tree", "is_np", "is_s"]
+__all__ = ["Hobbs", "Parallelism", "Recency", "hobbs_search", "hobbs_tree", "is_np", "is_s"]

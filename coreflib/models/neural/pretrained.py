@@ -12,7 +12,11 @@ from coreflib.errors import MissingResource
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
-MODELS = {SMALL_ENCODER: "AutoModel"}  # those that the lessons run live, and the class of each
+MODELS = {  # those that the lessons run live, and the class of each
+    SMALL_ENCODER: "AutoModel",
+    "distilbert/distilgpt2": "AutoModelForCausalLM",
+    "google/flan-t5-small": "AutoModelForSeq2SeqLM",
+}
 
 EXTRA = ("torch", "transformers", "safetensors")
 
