@@ -72,7 +72,7 @@ def evaluate(
     else:
         items = list(challenge)
     settings = {
-        "model": getattr(model, "__name__", None) or model_name(model),  # type: ignore[arg-type]
+        "model": getattr(model, "__name__", repr(model)) if callable(model) else model_name(model),
         "corpus": items[0].challenge,
         "split": split or "given items",
         "items": len(items),

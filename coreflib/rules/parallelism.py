@@ -3,12 +3,11 @@
 1. The candidates are the names of people, less those whose place in the sentence rules them out.
    Gender plays no part.
 2. If the pronoun is a subject or a direct object, prefer the candidates with the same role.
-3. Take the closest in the dependency tree, and of equally close ones, the closest in words.
+3. Take the closest in the sentence's dependency tree. Failing that, take the closest in words.
 
 These steps follow our memory of the paper, of which we could check only the abstract. Departures:
 they had a commercial parser and entity recogniser, where we take for a person every singular name
-that is not known to be a thing. The constraints are our own, and so is the distance between
-sentences, whose roots we count as one step apart.
+that is not known to be a thing. The constraints are those of lesson 02.
 
 >>> Parallelism().predict("Ada met Grace in Oslo. She thanked her.")
 Ada = She
@@ -16,6 +15,7 @@ Grace = her
 """
 
 from collections.abc import Iterator, Sequence
+from math import inf
 
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
@@ -39,12 +39,10 @@ class Parallelism(Resolver):
             if pronoun.agreement.gender not in (Gender.MASCULINE, Gender.FEMININE):
                 continue
             seen, choice = [], None
-            ranks = {name: remoteness(document, pronoun, name) for name in people}
-            for name in sorted(people, key=ranks.__getitem__):
+            for name in sorted(people, key=lambda name: remoteness(document, pronoun, name)):
                 objection = "i-within-i" * i_within_i(pronoun, name)
                 objection = objection or binding.violation(pronoun, name)
-                note = f"{name.role}, {ranks[name][1]} steps away"
-                seen.append(Candidate(name.mention, None, objection, note))
+                seen.append(Candidate(name.mention, None, objection, name.role))
                 if not objection:
                     choice = name.mention
                     break
@@ -52,12 +50,11 @@ class Parallelism(Resolver):
             yield Decision(pronoun.mention, choice, tuple(seen), reason)
 
 
-def remoteness(document: Document, pronoun: NounPhrase, name: NounPhrase) -> tuple[bool, int, int]:
+def remoteness(document: Document, pronoun: NounPhrase, name: NounPhrase) -> tuple[float, ...]:
     """What the candidates are sorted by: role, then steps in the tree, then words."""
     is_parallel = pronoun.role in ("subject", "object") and name.role == pronoun.role
     one, other = (set(upwards(document.tokens, phrase.head)) for phrase in (pronoun, name))
-    steps = len(one ^ other) if one & other else len(one) + len(other) - 2
-    steps += abs(pronoun.sentence - name.sentence)
+    steps = len(one ^ other) if one & other else inf
     words = max(pronoun.head - name.mention.end, name.mention.start - pronoun.mention.end)
     return not is_parallel, steps, words
 
