@@ -29,6 +29,7 @@ class Resolver(BaseEstimator):
     """Settings go to the constructor, and what `fit` learns ends in an underscore."""
 
     needs_training = False
+    needs_labels = True  # if not, `fit` takes raw texts too, and `learn` never sees a chain
     detector_: MentionDetector
     _held_out: Mapping[int, list[NounPhrase]] = {}  # during `fit`, by the id of the document
 
@@ -42,7 +43,7 @@ class Resolver(BaseEstimator):
         raise NotImplementedError
 
     def learn(self, documents: Sequence[Document]) -> None:
-        """Train on parsed documents that have chains."""
+        """Train on parsed documents, which have their chains if it `needs_labels`."""
         raise NotImplementedError
 
     def learned(self) -> dict[str, Any]:
@@ -53,27 +54,45 @@ class Resolver(BaseEstimator):
         """Take back what `learned` gave, and raise ValueError if it is damaged."""
         raise NotImplementedError
 
-    def fit(self, documents: Iterable[Document]) -> Self:
-        """Learn from labelled documents. Rules have nothing to learn, but their mentions may."""
+    def fit(self, documents: Iterable[Document | str]) -> Self:
+        """Learn from documents. Rules have nothing to learn, but their mentions may."""
         if not self.needs_training and self.mentions != "learned":
             return self
-        documents = [documents] if isinstance(documents, Document) else list(documents)
-        if not any(isinstance(doc, Document) and doc.chains for doc in documents):
-            raise CoreflibError("Training needs a list of documents with labelled chains.")
-        keys = [ensure_parsed(document) for document in documents]
+        keys = self._parsed(documents)
+        shown = keys if self.needs_labels else [self._without_answer(key) for key in keys]
         if hasattr(self, "detector_"):
             del self.detector_
         try:
             if self.mentions == "learned":
                 with collector_paused():
                     self.detector_, phrases = self._train_detector(keys)
-                self._held_out = dict(zip(map(id, keys), phrases, strict=True))
+                self._held_out = dict(zip(map(id, shown), phrases, strict=True))
             if self.needs_training:
-                self.learn(keys)
+                self.learn(shown)
                 self.fitted_ = True
         finally:
             self._held_out = {}
         return self
+
+    @property
+    def reads_key(self) -> bool:
+        """Whether `fit` needs labelled documents, if only to see where the mentions are."""
+        return self.needs_labels or self.mentions in ("gold", "learned")
+
+    def _parsed(self, documents: Iterable[Document | str]) -> list[Document]:
+        given = [documents] if isinstance(documents, Document | str) else list(documents)
+        if self.reads_key and not any(isinstance(doc, Document) and doc.chains for doc in given):
+            raise CoreflibError("Training needs a list of documents with labelled chains.")
+        if not given:
+            raise CoreflibError("Training needs a list of documents or texts, but got none.")
+        if self.reads_key and any(isinstance(each, str) for each in given):
+            raise CoreflibError("This model trains on labelled documents. Leave out the raw texts.")
+        return [ensure_parsed(as_document(each)) for each in given]
+
+    def _without_answer(self, key: Document) -> Document:
+        """Gold mentions stay as bare spans, each in a chain of its own."""
+        spans = gold_mentions(key) if self.mentions == "gold" else []
+        return key.with_chains([span] for span in spans)
 
     @property
     def is_ready(self) -> bool:

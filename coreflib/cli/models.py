@@ -56,6 +56,7 @@ def evaluate(
 @syntax_option
 def train(model: str, corpus: str, output: Path, mentions: str | None, syntax: str | None) -> None:
     """Train MODEL on a corpus's train split, or on all of a file, and save it."""
+    from coreflib.corpora import load
     from coreflib.experiments.evaluation import default_split, labelled_documents, with_syntax
     from coreflib.models import get_model, save_model
 
@@ -63,7 +64,8 @@ def train(model: str, corpus: str, output: Path, mentions: str | None, syntax: s
     resolver = get_model(model)
     if mentions:
         resolver.set_params(mentions=mentions)
-    documents = labelled_documents(corpus, default_split(corpus, "train"))
+    read = labelled_documents if resolver.reads_key else load
+    documents = read(corpus, default_split(corpus, "train"))
     if hasattr(resolver, "trained"):
         click.echo(f"{model} is trained already, and is saved as it is. Try committee.", err=True)
     elif resolver.needs_training or resolver.mentions == "learned":

@@ -21,7 +21,7 @@ class FeaturedResolver(Resolver):
     _unlabelled: Sequence[Document] = ()
 
     def fit(
-        self, documents: Iterable[Document], *, unlabelled: Iterable[Document | str] = ()
+        self, documents: Iterable[Document | str], *, unlabelled: Iterable[Document | str] = ()
     ) -> Self:
         """Learn from labelled documents. Corpus statistics come from `unlabelled`, if given."""
         given = [unlabelled] if isinstance(unlabelled, Document | str) else unlabelled

@@ -32,7 +32,7 @@ class Default(Resolver):
         """The committee itself. This is what gets saved, since a later default may differ."""
         return copy(_committee()).set_params(mentions=self.mentions)
 
-    def fit(self, documents: Iterable[Document]) -> Self:
+    def fit(self, documents: Iterable[Document | str]) -> Self:
         return self
 
     def phrases(self, document: Document) -> list[NounPhrase]:
