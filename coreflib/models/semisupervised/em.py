@@ -3,10 +3,9 @@
 A pronoun p in a context k refers to a word l, which lies j candidates back, with the probability
 P(p | l) P(k | l) P(l) P(j). That is the paper's equation 5, and nobody tells us l or j.
 
->>> cases = [PronounCase("it", "", ("boat",)), PronounCase("it", "", ("aunt", "boat"))]
->>> tables = m_step(cases, [[1], [0.5, 0.5]])
->>> [round(share, 2) for share in e_step(tables, cases[1])]
-[0.5, 0.5]
+>>> lone, torn = PronounCase("she", "", ("aunt",)), PronounCase("it", "", ("aunt", "boat"))
+>>> e_step(m_step([lone, torn], [[1], [0.5, 0.5]]), torn, ["pronoun"])
+[0.25, 0.75]
 """
 
 from collections import Counter, defaultdict

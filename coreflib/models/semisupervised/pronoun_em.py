@@ -1,4 +1,4 @@
-"""Cherry & Bergsma (2005): learn from raw text which words are a *he*, a *she*, an *it* or a *they*.
+"""Cherry & Bergsma (2005): learn from raw text which pronoun goes with which word.
 
 The paper is "An expectation maximization approach to pronoun resolution" (W05-0612). This module
 makes its lists of candidates, and `em` has its model. Departures:
