@@ -13,11 +13,13 @@ from coreflib.collector import collector_paused
 from coreflib.decisions import Decision, Resolution
 from coreflib.document import Document, Mention
 from coreflib.errors import CoreflibError, unknown_name
-from coreflib.language import NounPhrase, describe
+from coreflib.language import NounPhrase
 from coreflib.language.parsing import as_document, ensure_parsed
-from coreflib.mentions import gold_mentions, parser_mentions
+from coreflib.language.tagsets import check_language
+from coreflib.mentions import gold_mentions
 from coreflib.mentions.learned import MentionDetector
 from coreflib.partitions import transitive_closure
+from coreflib.profiles import ENGLISH, Profile
 
 __all__ = ["Resolver"]
 
@@ -29,6 +31,7 @@ class Resolver(BaseEstimator):
     """Settings go to the constructor, and what `fit` learns ends in an underscore."""
 
     needs_training = False
+    profile: Profile = ENGLISH  # a setting of those resolvers that can read other languages
     detector_: MentionDetector
     _held_out: Mapping[int, list[NounPhrase]] = {}  # during `fit`, by the id of the document
 
@@ -104,12 +107,15 @@ class Resolver(BaseEstimator):
 
     def phrases(self, document: Document) -> list[NounPhrase]:
         """The described mentions that this resolver works on in a parsed document."""
-        unlabelled = document.without_annotation()
+        check_language(document, self.profile.name)
+        unlabelled, describe = document.without_annotation(), self.profile.describe
         if callable(self.mentions):
             return describe(unlabelled, set(self.mentions(unlabelled)))
         if self.mentions == "parser":
-            return describe(unlabelled, parser_mentions(unlabelled))
+            return describe(unlabelled, self.profile.find_mentions(unlabelled))
         if self.mentions == "learned":
+            if self.profile.name != ENGLISH.name:
+                raise CoreflibError("The learned detector is English. Use parser or gold mentions.")
             if id(document) in self._held_out:
                 return self._held_out[id(document)]
             if not hasattr(self, "detector_"):

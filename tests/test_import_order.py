@@ -8,7 +8,7 @@ import coreflib
 ORDER = """
 collector caching progress errors files tables penn partitions catalogue trees document decisions
 heads tokenizing
-metrics formats corpora language learning mentions resolver rules anaphoricity features
+metrics formats corpora language learning mentions profiles resolver rules anaphoricity features
 clustering models
 applications experiments shortcuts spacy_component display course cli
 """.split()  # noqa: SIM905

@@ -49,6 +49,11 @@ def look_up(kind: str, name: str) -> Any:
     return by_name[name].load()
 
 
+def resolvers() -> dict[str, Method]:
+    """Whatever a model's name can stand for, in English or in another language."""
+    return {m.name: m for m in methods("resolver") + methods("other-language-resolver")}
+
+
 @cache
 def _entries() -> list[Method]:
     entries = []

@@ -25,6 +25,7 @@ from coreflib.language.agreement import PRONOUNS
 from coreflib.language.dependencies import Dependencies
 from coreflib.language.forms import DEMONSTRATIVES
 from coreflib.language.referring import is_pleonastic
+from coreflib.language.tagsets import check_language
 from coreflib.tables import text_table
 
 _THIRD_PERSON = ("he", "she", "it", "they")
@@ -112,6 +113,7 @@ def count_pronouns(
 
 def _excluded(key: Document) -> Iterator[tuple[str, str]]:
     """The column of each pronoun that `judge_pronouns` passes over, and the reason."""
+    check_language(key, "English")
     syntax, marked = Dependencies(key), set(key.mentions)
     anaphors = {mention for chain in key.chains for mention in written_mentions(chain)[1:]}
     for position, token in enumerate(key.tokens):

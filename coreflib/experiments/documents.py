@@ -9,6 +9,7 @@ from coreflib.corpora.loading import has_split
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.language.parsing import ensure_parsed, parse
+from coreflib.language.tagsets import tagged_language
 from coreflib.progress import progress
 
 Corpus = str | Path | Sequence[Document]
@@ -54,7 +55,7 @@ def with_syntax(documents: Sequence[Document], syntax: str | None) -> list[Docum
 
 def syntax_label(documents: Sequence[Document]) -> str:
     """Where the syntax of these documents will come from, if nobody chooses."""
-    if all(document.has_dependencies for document in documents):
+    if all(document.has_dependencies or tagged_language(document) for document in documents):
         return "corpus"
     has_some = any(doc.tokens and (doc.has_trees or doc.has_dependencies) for doc in documents)
     return "corpus and spacy" if has_some else "spacy"

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -153,7 +154,8 @@ class Exam:
             **notes,
             **report.settings,
         }
-        judged = map(judge_pronouns, keys, map(Resolution, responses, answers.decisions))
+        resolutions = map(Resolution, responses, answers.decisions)
+        judged = map(partial(judge_pronouns, profile=resolver.profile), keys, resolutions)
         pronouns = [result for results in judged for result in results]
         details = pronouns, keys, responses, answers.costs
         return Evaluation(report.scores, settings, *details, documents=report.documents)

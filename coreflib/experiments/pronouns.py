@@ -2,15 +2,17 @@
 
 Every third-person personal, possessive or reflexive pronoun with an earlier mention in its gold
 chain counts. An answer is right if its head is the head of another mention of that chain. No answer
-is a wrong answer.
+is a wrong answer. In another language, its profile says which pronouns count.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 from coreflib.decisions import Resolution
 from coreflib.document import Chain, Document, Mention
-from coreflib.language.agreement import PRONOUNS
 from coreflib.language.dependencies import Dependencies
+from coreflib.language.tagsets import check_language
+from coreflib.profiles import ENGLISH, Profile
 
 
 @dataclass(frozen=True)
@@ -25,31 +27,34 @@ class PronounResult:
     @property
     def word(self) -> str:
         """The pronoun in lower case."""
-        return self.document.words[self.pronoun.start].lower()
+        return self.document.text_of(self.pronoun).lower()
 
 
-def judge_pronouns(key: Document, resolution: Resolution) -> list[PronounResult]:
+def judge_pronouns(
+    key: Document, resolution: Resolution, profile: Profile = ENGLISH
+) -> list[PronounResult]:
     """The result for each pronoun that counts, in text order."""
+    check_language(resolution.document, profile.name)
     syntax = Dependencies(resolution.document)
+    counts = partial(profile.is_scored_pronoun, resolution.document)
     answers = {decision.anaphor: decision.antecedent for decision in resolution.decisions}
+
+    def head(mention: Mention) -> int | Mention:
+        return syntax.head(mention) if mention.end > mention.start else mention
+
     results = {}
     for chain in key.chains:
-        mentions = written_mentions(chain)
-        heads = {syntax.head(mention) for mention in mentions}
-        for mention in mentions[1:]:
-            if _is_third_person_pronoun(resolution.document, mention):
-                answer = answers.get(mention)
-                head = None if answer is None else syntax.head(answer)
-                is_right = head in heads and head != mention.start
-                results[mention] = PronounResult(key, mention, answer, is_right)
+        mentions = sorted({m for m in chain if m.end > m.start or counts(m)})
+        heads = set(map(head, mentions))
+        for mention in filter(counts, mentions[1:]):
+            answer = answers.get(mention)
+            is_right = (
+                answer is not None and head(answer) in heads and head(answer) != head(mention)
+            )
+            results[mention] = PronounResult(key, mention, answer, is_right)
     return [results[mention] for mention in sorted(results)]
 
 
 def written_mentions(chain: Chain) -> list[Mention]:
     """A chain's distinct mentions in text order, without those that are only a zero."""
     return sorted({mention for mention in chain if mention.end > mention.start})
-
-
-def _is_third_person_pronoun(document: Document, mention: Mention) -> bool:
-    agreement = PRONOUNS.get(document.words[mention.start].lower())
-    return mention.end - mention.start == 1 and agreement is not None and agreement.person == 3

@@ -28,7 +28,7 @@ def determiner(pairs: Pairs, phrase: NounPhrase) -> str:
     before = pairs.document.tokens[phrase.mention.start : phrase.head]
     if any(token.relation == "nmod:poss" and token.governor == phrase.head for token in before):
         return "possessive"
-    return _DETERMINERS.get(phrase.words[0], "none")
+    return phrase.determiner or _DETERMINERS.get(phrase.words[0], "none")
 
 
 def form(pairs: Pairs, phrase: NounPhrase) -> str:

@@ -14,7 +14,7 @@ from itertools import islice, takewhile
 from coreflib import penn
 from coreflib.errors import FormatError
 from coreflib.files import split_lines
-from coreflib.formats import brackets, columns, conll, gum_columns
+from coreflib.formats import brackets, columns, conll, gum_columns, xtsv
 
 _ENDINGS = {
     ".ann": "brat",
@@ -31,6 +31,7 @@ _ENDINGS = {
     ".ptb": "ptb",
     ".sgm": "muc",
     ".sgml": "muc",
+    ".xtsv": "xtsv",
 }
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 30_000, 20
 
@@ -52,7 +53,7 @@ _TREE_START = re.compile(r"\s*\(\s*(?:ROOT|TOP|S[A-Z]*|FRAG|NP)?\s*\([A-Z]")
 def detect(text: str, file_name: str = "") -> str:
     """The format of a text."""
     ending, sample = format_of(file_name), text[:_SAMPLE_CHARACTERS]
-    if ending in ("brackets", "brat"):
+    if ending in ("brackets", "brat", "xtsv"):
         return ending
     if announced := _markup_format(text) or _column_format(sample) or ending:
         return announced
@@ -83,6 +84,8 @@ def _column_format(sample: str) -> str | None:
     comments = [line.strip() for line in takewhile(lambda line: line.lstrip()[0] == "#", lines)]
     rows = [line for line in lines if line.lstrip()[0] != "#"]
     first = rows[:_SAMPLE_ROWS]
+    if rows and xtsv.HEADER.match(rows[0]):
+        return "xtsv"
     if _mostly(first, _is_conllu_row):
         return "conllu"
     if any(map(_CONLLU_COMMENT.match, comments)) and (not rows or _mostly(first, _is_numbered)):

@@ -31,6 +31,7 @@ READABLE = (
     "muc",
     "ptb",
     "text",
+    "xtsv",
 )
 WRITABLE = ("brackets", "brat", "conll", "conllu", "jsonl", "muc")
 

@@ -11,6 +11,7 @@ from coreflib.language.gender import name_genders, name_positions, noun_gender
 from coreflib.language.lexicon import words
 from coreflib.language.referring import non_referring
 from coreflib.language.roles import Role, role
+from coreflib.language.tagsets import check_language
 
 Kind = Literal["pronoun", "name", "nominal"]
 
@@ -37,6 +38,7 @@ class NounPhrase:
     role: Role = "other"
     non_referring: str = ""  # why it refers to nothing, such as "predicate"
     confidence: float = 1.0  # that it is in a chain, if a learned detector found it
+    determiner: str = ""  # such as "definite"; if empty, its first word tells, as in English
 
     @property
     def is_pleonastic(self) -> bool:
@@ -64,6 +66,7 @@ def describe(
 
     With `wordnet=True`, a noun that is on none of our lists is looked up to see if it is a person.
     """
+    check_language(document, "English")
     syntax = Dependencies(document)
     names = [at for at, token in enumerate(document.tokens) if _heads_name(syntax, at)]
     genders = name_genders(syntax, names)

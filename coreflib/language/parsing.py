@@ -1,5 +1,6 @@
 """Giving a text its tags, dependencies and trees, with spaCy's small English model."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -7,9 +8,11 @@ from itertools import accumulate
 from typing import Any
 
 from coreflib.document import Document, Sentence, Token
-from coreflib.errors import CoreflibError, MissingResource
+from coreflib.errors import CoreflibError, CoreflibWarning, MissingResource
+from coreflib.language import alpino
 from coreflib.language.constituents import with_trees
 from coreflib.language.spacy_labels import to_universal
+from coreflib.language.tagsets import tagged_language
 from coreflib.progress import progress
 from coreflib.tokenizing import split_sentences, tokenize
 
@@ -23,12 +26,22 @@ _UNIVERSAL_ONLY = frozenset(["root", "obj", "obl", "cop", "nmod:poss"])
 def parse(text: str | Document) -> Document:
     """Parse a raw text, or parse a document afresh. A document keeps its tokens and chains."""
     document = as_document(text)
+    if language := tagged_language(document):
+        problem = (
+            f"{document.name} is {language}, and spaCy's English model will make nonsense of it"
+        )
+        warnings.warn(f"{problem}. Keep the corpus's own syntax.", CoreflibWarning, stacklevel=2)
     bare = tuple(replace(sentence, parse="") for sentence in document.sentences)
     return with_trees(replace(_with_dependencies(document), sentences=bare))
 
 
 def ensure_parsed(document: Document) -> Document:
     """The document with whatever syntax it lacks. What it already has stays."""
+    language = tagged_language(document)
+    if language == "Dutch" and not document.has_dependencies:
+        return alpino.with_dependencies(document)
+    if language:  # neither spaCy nor our rules for trees know it
+        return document
     return with_trees(document if document.has_dependencies else _with_dependencies(document))
 
 

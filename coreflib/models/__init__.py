@@ -1,6 +1,7 @@
 """Learned resolvers, and getting, saving and loading any resolver."""
 
 from coreflib.models.cardie_wagstaff import CardieWagstaff
+from coreflib.models.languages import ranker_for
 from coreflib.models.lookup import get_model
 from coreflib.models.mention_pair import MentionPair, soon
 from coreflib.models.presets import bengtson_roth, ng_cardie
@@ -16,6 +17,7 @@ __all__ = [
     "get_model",
     "load_model",
     "ng_cardie",
+    "ranker_for",
     "save_model",
     "soon",
 ]

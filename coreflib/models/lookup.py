@@ -12,9 +12,9 @@ def get_model(model: str | Path | Resolver) -> Resolver:
     """A new resolver from the catalogue, or one from a file. A resolver is returned as it is."""
     if isinstance(model, Resolver):
         return model
-    names = [method.name for method in catalogue.methods("resolver")]
+    names = catalogue.resolvers()
     if isinstance(model, str) and model in names:
-        return catalogue.look_up("resolver", model)()
+        return names[model].load()()
     if isinstance(model, Path) or (isinstance(model, str) and _looks_like_file(model)):
         return load_model(model)
     raise unknown_name("model", model, names)

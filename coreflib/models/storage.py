@@ -88,7 +88,8 @@ def _checksum(content: dict[str, Any]) -> str:
 
 def _build(content: dict[str, Any]) -> Resolver:
     name = content["model"]
-    model = MentionPair() if name == "mention-pair" else catalogue.look_up("resolver", name)()
+    kind = catalogue.resolvers()[name].kind if name in catalogue.resolvers() else "resolver"
+    model = MentionPair() if name == "mention-pair" else catalogue.look_up(kind, name)()
     settings = {setting: _decode(value) for setting, value in content["settings"].items()}
     for setting, default in model.get_params(deep=False).items():
         if isinstance(default, Real) and not isinstance(settings.get(setting), Real | None):

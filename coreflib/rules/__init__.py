@@ -3,5 +3,15 @@
 from coreflib.rules.hobbs import Hobbs, hobbs_search
 from coreflib.rules.hobbs_trees import hobbs_tree, is_np, is_s
 from coreflib.rules.recency import Recency
+from coreflib.rules.zeros import StringMatch, ZeroResolver
 
-__all__ = ["Hobbs", "Recency", "hobbs_search", "hobbs_tree", "is_np", "is_s"]
+__all__ = [
+    "Hobbs",
+    "Recency",
+    "StringMatch",
+    "ZeroResolver",
+    "hobbs_search",
+    "hobbs_tree",
+    "is_np",
+    "is_s",
+]

@@ -24,7 +24,8 @@ KINDS = ("third-person pronoun", "speech pronoun", "name", "definite description
 def kind_of(phrase: NounPhrase) -> int:
     """A phrase's place in `KINDS`."""
     is_pronoun, is_name = phrase.kind == "pronoun", phrase.kind == "name"
-    tests = [phrase.is_third_person_pronoun, is_pronoun, is_name, phrase.words[0] == "the", True]
+    is_definite = phrase.determiner == "definite" or phrase.words[0] == "the"
+    tests = [phrase.is_third_person_pronoun, is_pronoun, is_name, is_definite, True]
     return tests.index(True)
 
 

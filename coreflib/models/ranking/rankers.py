@@ -20,6 +20,7 @@ from coreflib.learning.ranking import (
 )
 from coreflib.models.explaining import scored_candidates
 from coreflib.models.ranking.competing import FEATURES, CompetingResolver
+from coreflib.profiles import ENGLISH, Profile
 from coreflib.resolver import MentionSource
 
 
@@ -68,6 +69,7 @@ class MentionRanker(LinearRanker):
     - `target="closest"` trains towards the closest antecedent, and leaves the other right ones out.
       With "any", training raises the summed probability of them all.
     - `penalty` is the strength of the L2 penalty on the weights.
+    - `profile` finds and describes the mentions. For another language than English, see `ranker_for`.
 
     Departures from Denis & Baldridge (2008), whose text we checked (of 2007, only the abstract):
 
@@ -95,6 +97,7 @@ class MentionRanker(LinearRanker):
         pair_filter: Callable[[Pairs], Array] | None = near_or_alike,
         window: int | None = WINDOW,
         mentions: MentionSource = "learned",
+        profile: Profile = ENGLISH,
     ) -> None:
         self.features = features
         self.anaphoricity = anaphoricity
@@ -105,6 +108,7 @@ class MentionRanker(LinearRanker):
         self.pair_filter = pair_filter
         self.window = window
         self.mentions = mentions
+        self.profile = profile
 
     def train(self, documents: Sequence[Arcs]) -> None:
         if self.target not in ("any", "closest"):
