@@ -1,5 +1,6 @@
 """Loading documents from a corpus name, a file or a folder."""
 
+import warnings
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,7 @@ from coreflib.errors import CoreflibError, unknown_name
 from coreflib.files import bundled, read_text
 from coreflib.formats import ptb
 from coreflib.formats.detection import format_of
+from coreflib.formats.xtsv import LooseEnds
 
 Item = TypeVar("Item")
 
@@ -80,7 +82,8 @@ def _load_named(corpus: Corpus, split: str | None, sample: int | None) -> list[D
     fetched = iter(fetch(files, corpus.name, corpus.notice))
     documents = []
     for _ in names:
-        [document] = formats.read_file(next(fetched))
+        with warnings.catch_warnings(action="ignore", category=LooseEnds):  # not a user's to mend
+            [document] = formats.read_file(next(fetched))
         if corpus.trees:
             trees = next(fetched)
             document = ptb.attach_trees(document, read_text(trees), str(trees))

@@ -1,6 +1,6 @@
 """The mention ranker outside English: the same class, with a profile and language-neutral features.
 
-These features read the `NounPhrase`s that a profile describes, and no tag or English word.
+These features rest on the `NounPhrase`s that a profile describes, and on quotation marks.
 """
 
 from typing import Any
@@ -14,7 +14,7 @@ _NEUTRAL = """
     pronoun_forms name_match head_substring edit_similarity span same_governor
     gender_pair number_pair j_role i_determiner j_determiner i_length j_length
     token_dist gap_dist compatible_between same_head_between i_main_subject
-    i_place_in_sentence i_head_count j_head_count memorised_rate
+    i_place_in_sentence i_head_count j_head_count memorised_rate same_speaker same_participant
 """
 
 

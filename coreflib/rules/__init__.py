@@ -1,9 +1,9 @@
 """Rule-based resolvers. Centering, salience and precision-first have their own packages."""
 
+from coreflib.rules.baselines import StringMatch, ZeroResolver
 from coreflib.rules.hobbs import Hobbs, hobbs_search
 from coreflib.rules.hobbs_trees import hobbs_tree, is_np, is_s
 from coreflib.rules.recency import Recency
-from coreflib.rules.zeros import StringMatch, ZeroResolver
 
 __all__ = [
     "Hobbs",

@@ -1,4 +1,4 @@
-"""Two baselines of our own for other languages: matching strings, and a rule for dropped pronouns."""
+"""Our own baselines for other languages: matching heads, and a rule for dropped pronouns."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import takewhile
@@ -41,41 +41,44 @@ class StringMatch(Resolver):
 
 
 class ZeroResolver(StringMatch):
-    """A dropped pronoun goes on with the nearest subject that fits, or else with any phrase.
+    """A dropped subject or possessor takes the nearest subject, and a dropped object an object.
 
-    Written phrases are linked by their heads. With neither `constraints` nor `subjects_first`,
-    a zero simply takes the phrase before it.
+    Failing that, it takes the nearest phrase. It does not find zeros: the document must have them,
+    from its corpus or from `detect_zeros`. Written phrases are linked by their heads.
+    With neither `constraints` nor `roles`, a zero simply takes the phrase before it.
     """
 
     def __init__(
         self,
         *,
         constraints: bool = True,
-        subjects_first: bool = True,
+        roles: bool = True,
         profile: Profile = HUNGARIAN,
         mentions: MentionSource = "parser",
     ) -> None:
         self.constraints = constraints
-        self.subjects_first = subjects_first
+        self.roles = roles
         self.profile = profile
         self.mentions = mentions
 
     def decide_zero(
         self, document: Document, phrases: Sequence[NounPhrase], index: int
     ) -> Decision:
-        zero = phrases[index]
-        earlier = (phrases[at] for at in reversed(range(index)))
-        candidates, fitting = [], []
-        for phrase in takewhile(lambda p: zero.sentence - p.sentence <= _REACH, earlier):
-            clash = _clash(zero, phrase) if self.constraints else ""
-            candidates.append(Candidate(phrase.mention, None, clash, _part(document, phrase)))
-            fitting += [] if clash else [phrase]
-        subjects = [p for p in fitting if p.role == "subject"] if self.subjects_first else []
-        chosen = next((phrase.mention for phrase in subjects or fitting), None)
-        found = f"the nearest {'subject' if subjects else 'phrase'} that fits" if chosen else "none"
-        return Decision(
-            zero.mention, chosen, tuple(candidates), f"the {_part(document, zero)} takes {found}"
+        zero, earlier = phrases[index], (phrases[at] for at in reversed(range(index)))
+        near = list(takewhile(lambda phrase: zero.sentence - phrase.sentence <= _REACH, earlier))
+        clashes = [_clash(zero, phrase) if self.constraints else "" for phrase in near]
+        fitting = [phrase for phrase, clash in zip(near, clashes, strict=True) if not clash]
+        wanted = "object" if zero.role == "object" else "subject"
+        preferred = [phrase for phrase in fitting if self.roles and phrase.role == wanted]
+        chosen = next((phrase.mention for phrase in preferred or fitting), None)
+
+        candidates = tuple(
+            Candidate(phrase.mention, ruled_out=clash, note=_part(document, phrase))
+            for phrase, clash in zip(near, clashes, strict=True)
         )
+        outcome = f"takes the nearest {wanted if preferred else 'phrase'} that fits"
+        reason = f"the {_part(document, zero)} {outcome if chosen else 'fits nothing nearby'}"
+        return Decision(zero.mention, chosen, candidates, reason)
 
 
 def _clash(zero: NounPhrase, phrase: NounPhrase) -> str:
@@ -87,6 +90,6 @@ def _clash(zero: NounPhrase, phrase: NounPhrase) -> str:
 
 
 def _part(document: Document, phrase: NounPhrase) -> str:
-    if phrase.governor is None or phrase.role == "other":
+    if phrase.governor is None:
         return ""
-    return f"{phrase.role} of “{document.words[phrase.governor]}”"
+    return f"{'dependent' if phrase.role == 'other' else phrase.role} of “{document.words[phrase.governor]}”"
