@@ -92,4 +92,5 @@ def _clash(zero: NounPhrase, phrase: NounPhrase) -> str:
 def _part(document: Document, phrase: NounPhrase) -> str:
     if phrase.governor is None:
         return ""
-    return f"{'dependent' if phrase.role == 'other' else phrase.role} of “{document.words[phrase.governor]}”"
+    role = "dependent" if phrase.role == "other" else phrase.role
+    return f"{role} of “{document.words[phrase.governor]}”"

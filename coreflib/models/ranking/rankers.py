@@ -69,7 +69,7 @@ class MentionRanker(LinearRanker):
     - `target="closest"` trains towards the closest antecedent, and leaves the other right ones out.
       With "any", training raises the summed probability of them all.
     - `penalty` is the strength of the L2 penalty on the weights.
-    - `profile` finds and describes the mentions. For another language than English, see `ranker_for`.
+    - `profile` finds and describes the mentions. Outside English, use `ranker_for`.
 
     Departures from Denis & Baldridge (2008), whose text we checked (of 2007, only the abstract):
 
