@@ -2,6 +2,7 @@
 
 python course.py                     open JupyterLab on your own copy, in my-course/
 python course.py test [--lesson N]   run every check, or those of one lesson
+python course.py neural              add PyTorch and the small models of lessons 16 and 17
 python course.py coreflib ...        run the coreflib command in that environment
 python course.py --help              list the commands for authors too
 """
@@ -19,6 +20,8 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".environment"
 WORKING_COPY = ROOT / "my-course"
 FIRST_LESSON = "notebooks/00-start-here.ipynb"
+PIP = ("python", "-m", "pip", "install", "--quiet")
+NEURAL_PACKAGES = ("pytorch-cpu>=2.4", "transformers>=4.45", "safetensors>=0.4")  # by conda's names
 AUTHOR_COMMANDS = {
     "build": "[--lesson N]  make the notebooks from their text sources",
     "results": "[NAME ...] [--jobs N] [--missing]  recompute the stored results",
@@ -50,21 +53,24 @@ def run(*command: object, cwd: Path | None = None) -> int:
                 continue
 
 
+def conda_tool() -> str | None:
+    """The first of conda's tools that this machine has."""
+    return next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+
+
 def set_up_steps() -> list[list[object]]:
     """The commands that build the environment, with conda's tools or else with pip."""
-    pip: list[object] = ["python", "-m", "pip", "install", "--quiet"]
-    for tool in ("micromamba", "mamba", "conda"):
-        if program := shutil.which(tool):
-            create = ["create", "--yes"] if tool == "micromamba" else ["env", "create"]
-            return [
-                [program, *create, "--prefix", ENVIRONMENT, "--file", "environment.yml"],
-                [*pip, "--no-deps", "--no-build-isolation", "--editable", "."],
-            ]
+    if program := conda_tool():
+        create = ["create", "--yes"] if Path(program).stem == "micromamba" else ["env", "create"]
+        return [
+            [program, *create, "--prefix", ENVIRONMENT, "--file", "environment.yml"],
+            [*PIP, "--no-deps", "--no-build-isolation", "--editable", "."],
+        ]
     if sys.version_info < (3, 11):  # noqa: UP036 - any Python may start this file
         sys.exit("The course needs Python 3.11 or later, or one of micromamba, mamba and conda.")
     return [
         [sys.executable, "-m", "venv", ENVIRONMENT],
-        [*pip, "--editable", ".[test]"],
+        [*PIP, "--editable", ".[test]"],
         ["python", "-m", "spacy", "download", "en_core_web_sm"],
     ]
 
@@ -86,18 +92,30 @@ def set_up() -> None:
     stamp.touch()
 
 
+def add_neural() -> int:
+    """Install the `neural` extra, and fetch the pretrained models that the lessons run."""
+    install: list[object] = [*PIP, "--editable", ".[neural]"]
+    if (program := conda_tool()) and (ENVIRONMENT / "conda-meta").is_dir():
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        install = [program, "install", "--yes", "--prefix", ENVIRONMENT, *channel, *NEURAL_PACKAGES]
+    return run(*install, cwd=ROOT) or run("python", "-m", "coreflib", "data", "--model", "course")
+
+
 def main(arguments: list[str]) -> int:
     """Carry out a command. Options without a command go to JupyterLab."""
     command = arguments[0] if arguments and not arguments[0].startswith("-") else ""
     if arguments[:1] in (["-h"], ["--help"]) or command not in (
         "",
         "test",
+        "neural",
         "coreflib",
         *AUTHOR_COMMANDS,
     ):
         print(__doc__, *(f"python course.py {c} {a}" for c, a in AUTHOR_COMMANDS.items()), sep="\n")
         return 2 if command else 0
     set_up()
+    if command == "neural":
+        return add_neural()
     if command == "coreflib":
         return run("python", "-m", *arguments)
     if command:

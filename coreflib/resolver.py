@@ -61,7 +61,7 @@ class Resolver(BaseEstimator):
         """Learn from documents. Rules have nothing to learn, but their mentions may."""
         if not self.needs_training and self.mentions != "learned":
             return self
-        keys = self._parsed(documents)
+        keys = [ensure_parsed(each) for each in self._training_documents(documents)]
         shown = keys if self.needs_labels else [self._without_answer(key) for key in keys]
         if hasattr(self, "detector_"):
             del self.detector_
@@ -82,7 +82,7 @@ class Resolver(BaseEstimator):
         """Whether `fit` needs labelled documents, if only to see where the mentions are."""
         return self.needs_labels or self.mentions in ("gold", "learned")
 
-    def _parsed(self, documents: Iterable[Document | str]) -> list[Document]:
+    def _training_documents(self, documents: Iterable[Document | str]) -> list[Document]:
         given = [documents] if isinstance(documents, Document | str) else list(documents)
         if self.reads_key and not any(isinstance(doc, Document) and doc.chains for doc in given):
             raise CoreflibError("Training needs a list of documents with labelled chains.")
@@ -90,7 +90,7 @@ class Resolver(BaseEstimator):
             raise CoreflibError("Training needs a list of documents or texts, but got none.")
         if self.reads_key and any(isinstance(each, str) for each in given):
             raise CoreflibError("This model trains on labelled documents. Leave out the raw texts.")
-        return [ensure_parsed(as_document(each)) for each in given]
+        return list(map(as_document, given))
 
     def _without_answer(self, key: Document) -> Document:
         """Gold mentions stay as bare spans, each in a chain of its own."""

@@ -30,15 +30,26 @@ _PACKAGES = (
 @click.option("--split", metavar="train|dev|test", help="Fetch only this split.")
 @click.option("--mirror", type=Path, metavar="FOLDER_OR_ZIP", help="Also copy the files here.")
 @click.option("--wikipedia", type=Path, metavar="DUMP", help="Index this MediaWiki XML export.")
+@click.option(
+    "--model", metavar="NAME", help="Fetch this Hugging Face model, or with `course`, the lessons'."
+)
 def data(
-    names: tuple[str, ...], split: str | None, mirror: Path | None, wikipedia: Path | None
+    names: tuple[str, ...],
+    split: str | None,
+    mirror: Path | None,
+    wikipedia: Path | None,
+    model: str | None,
 ) -> None:
     """List the corpora with their licences, or fetch the named ones.
 
     With --mirror and no names, everything is fetched. Point COREFLIB_DATA at a mirror to use it.
     """
-    if wikipedia and (names or split or mirror):
-        raise CoreflibError("--wikipedia stands alone. Fetch corpora with a second command.")
+    if (wikipedia or model) and (names or split or mirror or (wikipedia and model)):
+        option = "--wikipedia" if wikipedia else "--model"
+        raise CoreflibError(f"{option} stands alone. Fetch corpora with a second command.")
+    if model:
+        _fetch_models(model)
+        return
     if wikipedia:
         click.echo(f"The Wikipedia index is ready: {index_wikipedia(wikipedia)}")
         return
@@ -74,9 +85,20 @@ def doctor() -> None:
     """Check the installation. The exit status is 1 if something needs mending."""
     click.echo(f"coreflib {__version__}, Python {platform.python_version()}, {platform.system()}")
     findings = [*_package_findings(), _resolver_finding(), *_data_findings(), _index_finding()]
+    findings.append(_neural_finding())
     for state, message in findings:
         click.echo(f"{state:8}{message}")
     sys.exit(1 if any(state == "BROKEN" for state, _ in findings) else 0)
+
+
+def _fetch_models(model: str) -> None:
+    from coreflib.models.neural.pretrained import MODELS, what_is_missing
+
+    for name in MODELS if model == "course" else [model]:
+        click.echo(f"Fetching {name}", err=True)
+        if problem := what_is_missing(name):
+            raise MissingResource(problem)
+        click.echo(f"{name} is ready.")
 
 
 def _status(name: str, split: str | None = None) -> str:
@@ -113,6 +135,13 @@ def _data_findings() -> Iterator[tuple[str, str]]:
             yield "ok" if status == "ready" else "later", f"{name}: {status}"
     except CoreflibError as error:
         yield "BROKEN", str(error)
+
+
+def _neural_finding() -> tuple[str, str]:
+    try:
+        return "ok", ", ".join(f"{p} {metadata.version(p)}" for p in ("torch", "transformers"))
+    except metadata.PackageNotFoundError:
+        return "", "neural (optional): not installed. Get it with: python course.py neural"
 
 
 def _index_finding() -> tuple[str, str]:

@@ -66,7 +66,15 @@ def evaluate(
 @click.option("-o", "--output", required=True, type=Path, metavar="FILE")
 @mentions_option
 @syntax_option
-def train(model: str, corpus: str, output: Path, mentions: str | None, syntax: str | None) -> None:
+@click.option("--encoder", metavar="NAME_OR_FOLDER", help="A neural model's pretrained encoder.")
+def train(
+    model: str,
+    corpus: str,
+    output: Path,
+    mentions: str | None,
+    syntax: str | None,
+    encoder: str | None,
+) -> None:
     """Train MODEL on a corpus's train split, or on all of a file, and save it."""
     from coreflib.corpora import load
     from coreflib.experiments.evaluation import default_split, labelled_documents, with_syntax
@@ -76,6 +84,10 @@ def train(model: str, corpus: str, output: Path, mentions: str | None, syntax: s
     resolver = get_model(model)
     if mentions:
         resolver.set_params(mentions=mentions)
+    if encoder and "encoder" not in resolver.get_params():
+        raise CoreflibError(f"{model} has no encoder. --encoder is for neural-ranker and e2e.")
+    if encoder:
+        resolver.set_params(encoder=Path(encoder) if Path(encoder).is_dir() else encoder)
     read = labelled_documents if resolver.reads_key else load
     documents = read(corpus, default_split(corpus, "train"))
     if hasattr(resolver, "trained"):

@@ -5,7 +5,7 @@ antecedent" always scores 0. Training maximises the summed probability of all ri
 so it never has to be told which of them is the best.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
@@ -14,27 +14,20 @@ import numpy as np
 
 from coreflib.errors import CoreflibError
 from coreflib.learning.classifier import Array
+from coreflib.learning.ranges import Ranges
 
 _HIDDEN = (96, 32)
 _BATCH = 64  # anaphors
 _RATE, _DECAY, _DROPOUT = 4e-3, 0.12, 0.2
-_CHUNK = 10_000  # rows
-_QUANTILES = (0.05, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.87, 0.93, 0.97, 0.99)
-_HIGHEST = 1e30  # stands for infinity, which JSON lacks
 
 Layers = list[Array]  # a matrix for each layer, whose last row is the bias
 
 
 @dataclass(frozen=True, eq=False)
 class RankingNetworks:
-    """Several networks, whose scores are averaged.
+    """Several networks, whose scores are averaged."""
 
-    Input k is on if feature `column[k]` is between `low[k]` and `high[k]`.
-    """
-
-    column: Array
-    low: Array
-    high: Array
+    ranges: Ranges
     networks: Sequence[Layers]
 
     @classmethod
@@ -42,19 +35,14 @@ class RankingNetworks:
         cls, rows: Array, labels: Array, anaphors: Array, count: int, epochs: int, seed: int | None
     ) -> Self:
         """Train on candidates that are sorted by their anaphor."""
-        column, low, high = map(np.array, zip(*_ranges(rows), strict=True))
-        networks: list[Layers] = []
-        model = cls(column, low.astype(np.float32), high.astype(np.float32), networks)
-        inputs = np.vstack([np.packbits(chunk, axis=1) for chunk in model._inputs(rows)])
-        random = np.random.default_rng(seed)
-        for _ in range(count):
-            networks.append(_trained(inputs, len(column), labels, anaphors, epochs, random))
-        return model
+        ranges, random = Ranges.of(rows), np.random.default_rng(seed)
+        task = ranges.packed(rows), len(ranges), labels, anaphors, epochs
+        return cls(ranges, [_trained(*task, random) for _ in range(count)])
 
     def scores(self, rows: Array) -> Array:
         """For each row, the log-odds of that candidate against having no antecedent."""
         found = [np.empty(0)]
-        for chunk in self._inputs(rows):
+        for chunk in self.ranges.inputs(rows):
             inputs = chunk.astype(np.float32)
             found.append(np.mean([_forward(n, inputs)[-1][:, 0] for n in self.networks], axis=0))
         return np.concatenate(found)
@@ -62,37 +50,16 @@ class RankingNetworks:
     def as_data(self) -> dict[str, Any]:
         """Plain lists. Four decimals are plenty, and keep the file small."""
         networks = [[m.astype(float).round(4).tolist() for m in each] for each in self.networks]
-        ranges = {name: getattr(self, name).tolist() for name in ("column", "low", "high")}
-        return ranges | {"networks": networks}
+        return self.ranges.as_data() | {"networks": networks}
 
     @classmethod
     def from_data(cls, data: dict[str, Any], width: int) -> Self:
         """What `as_data` described, for rows of `width` features."""
-        low, high = (np.array(data[name], dtype=np.float32) for name in ("low", "high"))
         networks = [[np.array(m, dtype=np.float32) for m in each] for each in data["networks"]]
-        model = cls(np.array(data["column"]), low, high, networks)
+        model = cls(Ranges.from_data(data), networks)
         if not networks or not np.isfinite(model.scores(np.zeros((1, width)))).all():
             raise CoreflibError("its networks are inconsistent")
         return model
-
-    def _inputs(self, rows: Array) -> Iterator[Array]:
-        for start in range(0, len(rows), _CHUNK):
-            values = rows[start : start + _CHUNK, self.column]
-            yield (values >= self.low) & (values <= self.high)
-
-
-def _ranges(rows: Array) -> Iterator[tuple[int, float, float]]:
-    """An input for each value of a category, and one for each step up a scale."""
-    for column, values in enumerate(rows.T):
-        distinct, counts = np.unique(values, return_counts=True)
-        if len(distinct) <= 50 and (2 * distinct % 1 == 0).all():
-            common = distinct[counts > len(values) / 3000]
-            yield from ((column, v, v) for v in (distinct[1:] if len(distinct) == 2 else common))
-        else:
-            steps = np.unique(np.quantile(values, _QUANTILES, method="lower"))
-            yield from (
-                (column, low, _HIGHEST) for low in distinct[1:][np.isin(distinct[:-1], steps)]
-            )
 
 
 def _forward(layers: Layers, inputs: Array, keep: Array | float = 1.0) -> list[Array]:

@@ -7,6 +7,7 @@ from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature
 from coreflib.features.statistics import Knowledge, Statistic, cross_fit
+from coreflib.language import NounPhrase
 from coreflib.language.parsing import as_document, ensure_parsed
 from coreflib.learning.texts import TrainingText
 from coreflib.resolver import Resolver
@@ -48,9 +49,13 @@ class FeaturedResolver(Resolver):
         """Fit `knowledge_`, and give each document's phrases with statistics that never saw it."""
         if not self.features or not all(isinstance(each, Feature) for each in self.features):
             raise CoreflibError("`features` must list features. See get_features and @feature.")
-        texts = [TrainingText.of(document, self.phrases(document)) for document in documents]
+        texts = [self.labelled(document, self.phrases(document)) for document in documents]
         self.knowledge_, held_out = cross_fit(self._statistics(), texts, self._unlabelled)
         return zip(texts, held_out, strict=True)
+
+    def labelled(self, key: Document, phrases: Sequence[NounPhrase]) -> TrainingText:
+        """The phrases, each with the chain that has exactly its span."""
+        return TrainingText.of(key, phrases)
 
     def learned(self) -> dict[str, Any]:
         return {"statistics": {k.__name__: s.as_data() for k, s in self.knowledge_.items()}}

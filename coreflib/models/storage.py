@@ -1,7 +1,7 @@
 """Saving a resolver as JSON, and loading it. `docs/formats.md` describes the file.
 
 The file holds only names from the catalogue and plain data, so loading it runs nobody's code, and
-it outlives the version of scikit-learn that trained it.
+it outlives the version of scikit-learn that trained it. A network's weights go in as safetensors.
 """
 
 import gzip
@@ -17,11 +17,12 @@ from typing import Any
 from sklearn.base import BaseEstimator
 
 from coreflib import catalogue
-from coreflib.errors import CoreflibError
+from coreflib.errors import CoreflibError, MissingResource
 from coreflib.files import MAX_FILE_BYTES, decode, read_bytes, replacing
 from coreflib.learning.saving import LEARNERS
 from coreflib.mentions.learned import MentionDetector
 from coreflib.models.mention_pair import MentionPair
+from coreflib.models.neural import tensor_files
 from coreflib.resolver import Resolver
 
 FORMAT, VERSION = "coreflib-model", 2
@@ -34,7 +35,7 @@ def save_model(model: Resolver, path: str | Path) -> None:
     if not model.is_ready:
         raise CoreflibError("This model is not trained. Call fit(documents) before saving it.")
     is_pair_model = type(model) is MentionPair
-    content = {
+    content: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
         "model": "mention-pair" if is_pair_model else _entry_for(type(model)).name,
@@ -43,9 +44,11 @@ def save_model(model: Resolver, path: str | Path) -> None:
     }
     if hasattr(model, "detector_"):
         content["detector"] = model.detector_.as_data()
+    tensors = (content["learned"] or {}).pop("tensors", {})
     content = json.loads(json.dumps(content))
-    content["checksum"] = _checksum(content)
-    data = (json.dumps(content, separators=(",", ":")) + "\n").encode("ascii")
+    content["checksum"] = _checksum(content, tensors)
+    text = json.dumps(content, separators=(",", ":")) + "\n"
+    data = tensor_files.pack(text, tensors) if tensors else text.encode("ascii")
     with replacing(Path(path)) as scratch:
         scratch.write_bytes(gzip.compress(data, mtime=0) if _is_compressed(path) else data)
 
@@ -53,17 +56,20 @@ def save_model(model: Resolver, path: str | Path) -> None:
 def load_model(path: str | Path) -> Resolver:
     """Load a resolver that `save_model` or `coreflib train` wrote."""
     try:
-        content = json.loads(_text(Path(path)))
+        text, tensors = _read(Path(path))
+        content = json.loads(text)
     except (json.JSONDecodeError, RecursionError, EOFError, gzip.BadGzipFile, zlib.error):
         content = None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise CoreflibError(f"{path}: not a coreflib model, or cut short. Train it again.")
     try:
         if content["version"] <= VERSION:
-            model = _build(content)
-            if content["version"] > 1 and content["checksum"] != _checksum(content):
+            model = _build(content, tensors)
+            if content["version"] > 1 and content["checksum"] != _checksum(content, tensors):
                 raise CoreflibError("what it learned does not match its checksum")
             return model
+    except MissingResource:
+        raise
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise CoreflibError(f"{path}: this model is damaged ({error}). Train it again.") from None
     raise CoreflibError(f"{path}: saved by a newer coreflib. Upgrade coreflib to read it.")
@@ -73,20 +79,23 @@ def _is_compressed(path: str | Path) -> bool:
     return Path(path).suffix == ".gz"
 
 
-def _text(path: Path) -> str:
+def _read(path: Path) -> tuple[str, dict[str, Any]]:
     data = read_bytes(path)
     if data.startswith(b"\x1f\x8b"):
         data = gzip.GzipFile(fileobj=BytesIO(data)).read(MAX_FILE_BYTES)
-    return decode(data, str(path))
+    if tensor_files.is_tensor_file(data):
+        return tensor_files.unpack(data)
+    return decode(data, str(path)), {}
 
 
-def _checksum(content: dict[str, Any]) -> str:
+def _checksum(content: dict[str, Any], tensors: dict[str, Any]) -> str:
     """Of what was learned, but not of the settings, which a user may want to edit."""
     learned = json.dumps([content["learned"], content.get("detector")], sort_keys=True)
-    return hashlib.sha256(learned.encode("ascii")).hexdigest()
+    weights = b"".join(tensors[name].tobytes() for name in sorted(tensors))
+    return hashlib.sha256(learned.encode("ascii") + weights).hexdigest()
 
 
-def _build(content: dict[str, Any]) -> Resolver:
+def _build(content: dict[str, Any], tensors: dict[str, Any]) -> Resolver:
     name = content["model"]
     kind = catalogue.resolvers()[name].kind if name in catalogue.resolvers() else "resolver"
     model = MentionPair() if name == "mention-pair" else catalogue.look_up(kind, name)()
@@ -95,17 +104,19 @@ def _build(content: dict[str, Any]) -> Resolver:
         if isinstance(default, Real) and not isinstance(settings.get(setting), Real | None):
             raise CoreflibError(f"{setting} is not a number")
     model.set_params(**settings)
-    if model.mentions == "learned" or "detector" in content:
-        model.detector_ = MentionDetector.from_data(content["detector"])
     if model.needs_training:
-        model.restore(content["learned"])
+        model.restore(content["learned"] | {"tensors": tensors} if tensors else content["learned"])
         model.fitted_ = True
+    if "detector" in content or not model.is_ready:
+        model.detector_ = MentionDetector.from_data(content["detector"])
     return model
 
 
 def _encode(value: Any) -> Any:
     if isinstance(value, str | int | float | None):
         return value
+    if isinstance(value, Path):
+        return str(value.resolve())
     if isinstance(value, list | tuple):
         return list(map(_encode, value))
     if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):

@@ -67,8 +67,7 @@ class Committee(FeaturedResolver):
 
     @property
     def features(self) -> Sequence[Feature]:  # type: ignore[override]
-        """The trees' features, followed by those that only the networks see."""
-        return (*_tree_features(), *get_features(*_FOR_NETWORKS.split()))
+        return committee_features()
 
     def phrases(self, document: Document) -> list[NounPhrase]:
         """A committee that was trained with a detector relies on it to sift parser mentions too."""
@@ -130,6 +129,11 @@ class Committee(FeaturedResolver):
             anaphors.append(phrases_so_far + pairs.anaphors)
             phrases_so_far += len(text.phrases)
         return np.vstack(rows), np.concatenate(labels), np.concatenate(anaphors)
+
+
+def committee_features() -> tuple[Feature, ...]:
+    """The trees' features, followed by those that only the networks see."""
+    return (*_tree_features(), *get_features(*_FOR_NETWORKS.split()))
 
 
 def _tree_features() -> tuple[Feature, ...]:

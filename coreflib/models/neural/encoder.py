@@ -24,7 +24,6 @@ from coreflib.models.neural.pretrained import SMALL_ENCODER, pretrained
 DEPTHS = (0.5, 0.75, 1.0)  # the layers whose vectors are kept, as shares of all layers
 _WEAKEST = 0.03  # attention weights below this count as 0
 _LONGEST_WINDOW = 512
-_CACHED_FROM = 50  # words; a shorter text is not worth a file
 
 
 class Encoder:
@@ -42,8 +41,6 @@ class Encoder:
 
     def encode(self, document: Document) -> Encoding:
         """The document's encoding, which is computed once and then read from the cache."""
-        if len(document.tokens) < _CACHED_FROM:
-            return self._compute(document)
         key = fingerprint(self.checksum, document.text, document.words, DEPTHS, _WEAKEST)
         return cached(key, lambda: self._compute(document))
 

@@ -29,14 +29,18 @@ class Encoding(NamedTuple):
     weights: csr_array
 
     def attention(self, sources: Array, targets: Array) -> Array:
-        """For each source word and its target, the square root of every head's weight."""
+        """For each source word and its target, the square root of each head's weight, in 255ths."""
         wanted = np.asarray(sources, dtype=np.int64) * len(self.vectors) + targets
         rows = np.searchsorted(self.looks, wanted)
         is_kept = rows < len(self.looks)
         is_kept[is_kept] = self.looks[rows[is_kept]] == wanted[is_kept]
-        found = np.zeros((len(wanted), self.weights.shape[1]), dtype=np.float32)
-        found[is_kept] = self.weights[rows[is_kept]].toarray() / np.float32(255)
+        found = np.zeros((len(wanted), self.weights.shape[1]), dtype=np.uint8)
+        found[is_kept] = self.weights[rows[is_kept]].toarray()
         return found
+
+    def mutual_attention(self, words: Array, others: Array) -> Array:
+        """The attention from each word to its other, followed by that on the way back."""
+        return np.hstack([self.attention(words, others), self.attention(others, words)])
 
 
 def cached(key: str, compute: Callable[[], Encoding]) -> Encoding:

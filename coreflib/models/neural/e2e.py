@@ -1,0 +1,183 @@
+"""`e2e`: the end-to-end model of Lee et al. (2017, 2018), a mention ranker over all spans.
+
+It has no parser and no separate mention detector. Any run of up to 30 words may be a mention. One
+network scores the spans, keeps the best, and ranks each one's antecedents.
+
+Departures, which let it train on a laptop and a small corpus:
+
+- Words come from a frozen Transformer, in place of word and character embeddings and ELMo. One
+  small LSTM reads across sentences, and all layers are smaller.
+- A second loss teaches the mention scores directly.
+- With `clues`, a pair's scores also see whether its words are the same, how alike its heads are,
+  and the encoder's attention between them. The coarse score sees the distance.
+- It keeps 0.3 spans for each word and 30 candidates for each span, for the papers' 0.4 and 50.
+- It has no genre feature. Refinement is off unless you ask for it, and then has one round.
+- A long document is read in sections, and a link reaches at most 1,000 words into earlier ones.
+
+The 2018 paper, and all but the abstract of Kantor & Globerson's, were not at hand to check against.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
+from pathlib import Path
+from typing import Any, Self
+
+from coreflib.clustering.components import check_bounds
+from coreflib.decisions import Candidate, Decision, Resolution
+from coreflib.document import Document, Mention
+from coreflib.errors import CoreflibError, unknown_name
+from coreflib.language.parsing import as_document, ensure_parsed
+from coreflib.mentions import gold_mentions
+from coreflib.models.neural.base import NeuralResolver
+from coreflib.models.neural.encoder import DEPTHS
+from coreflib.models.neural.encoding import Encoding
+from coreflib.models.neural.pretrained import SMALL_ENCODER, device, require_extra
+from coreflib.models.neural.pruning import all_spans, sections
+from coreflib.partitions import transitive_closure
+from coreflib.progress import progress
+from coreflib.resolver import MentionSource
+
+_CONTEXT = 1000  # words before a section
+_RATE = 2e-3
+
+
+class EndToEnd(NeuralResolver):
+    """It keeps `spans_per_word` spans for each word, and `beam` candidates for each of them.
+
+    `refinement` is None, "antecedents" (Lee et al. 2018) or "entities" (Kantor & Globerson 2019).
+    With `mentions` other than "learned", it ranks the spans that it is given, and prunes none.
+    """
+
+    def __init__(
+        self,
+        *,
+        encoder: str | Path = SMALL_ENCODER,
+        epochs: int = 6,
+        spans_per_word: float = 0.3,
+        beam: int = 30,
+        refinement: str | None = None,
+        clues: bool = True,
+        mentions: MentionSource = "learned",
+        random_state: int | None = 0,
+    ) -> None:
+        self.encoder = encoder
+        self.epochs = epochs
+        self.spans_per_word = spans_per_word
+        self.beam = beam
+        self.refinement = refinement
+        self.clues = clues
+        self.mentions = mentions
+        self.random_state = random_state
+
+    @property
+    def is_ready(self) -> bool:
+        return hasattr(self, "fitted_")
+
+    def fit(self, documents: Iterable[Document | str]) -> Self:  # type: ignore[override]
+        """Learn from labelled documents, which need no parse."""
+        require_extra()
+        from coreflib.models.neural.training import seeded
+
+        keys = self._training_documents(documents)
+        check_bounds(epochs=self.epochs, beam=self.beam)
+        vars(self).pop("fitted_", None)
+        with seeded(self.random_state):
+            self.start_network(keys)
+            examples = [example for key in keys for example in self._examples(key)]
+            self.losses_ = self.train_part(self.network_, examples, keys, _RATE)
+        self.fitted_ = True
+        return self
+
+    def predict(self, document: Document | str, *, explain: bool = True) -> Resolution:
+        self.check_trained()
+        document = as_document(document)
+        given, text = self._given(document), document.without_annotation()
+        encoding = self.encode(text)
+        decisions: list[Decision] = []
+        for section in progress(sections(text), "Resolving", "section"):
+            words = range(max(0, section.start - _CONTEXT), section.stop)
+            earlier = [d.anaphor for d in decisions if d.anaphor.start >= words.start]
+            own, keep = self._spans(text, section, given)
+            if own:
+                ranked = self._rank(
+                    text, encoding, words, earlier + own, keep and keep + len(earlier)
+                )
+                decisions += [
+                    _decision(*each, explain) for each in ranked if each[0].start in section
+                ]
+        links = [(d.anaphor, d.antecedent) for d in decisions if d.antecedent]
+        chains = transitive_closure([decision.anaphor for decision in decisions], links)
+        kept = [chain for chain in chains if len(chain) > 1 or self.mentions == "gold"]
+        return Resolution(text.with_chains(kept), tuple(decisions))
+
+    def new_network(self, width: int, heads: int) -> Any:
+        from coreflib.models.neural.refinement import REFINEMENTS
+        from coreflib.models.neural.span_ranking import SpanRanker
+
+        if self.refinement not in (None, *REFINEMENTS):
+            raise unknown_name("refinement", str(self.refinement), REFINEMENTS)
+        return SpanRanker(len(DEPTHS), width, heads, self.refinement, self.clues)
+
+    def _rank(
+        self,
+        text: Document,
+        encoding: Encoding,
+        words: range,
+        spans: Sequence[Mention],
+        keep: int | None,
+    ) -> Iterator[tuple[Mention, dict[Mention, float]]]:
+        """Each span that is kept, with the probability of each candidate, closest first."""
+        import torch
+
+        from coreflib.models.neural.layers import with_nobody
+        from coreflib.models.neural.span_ranking import Passage
+
+        with torch.no_grad():
+            ranking = self.network_(Passage.of(text, encoding, words, spans, keep, self.beam))
+        kept = [spans[index] for index in ranking.spans.kept.tolist()]
+        chances = with_nobody(ranking.scores).softmax(dim=1)[:, 1:].tolist()
+        for index, candidates in enumerate(ranking.candidates.tolist()):
+            scored = sorted(zip(candidates, chances[index], strict=True), reverse=True)
+            yield kept[index], {kept[at]: chance for at, chance in scored if at < index}
+
+    def _examples(self, key: Document) -> Iterator[Any]:
+        import torch
+
+        from coreflib.models.neural.span_ranking import Passage
+
+        given, text = self._given(key), key.without_annotation()
+        encoding = self.encode(text)
+        chain_of = {mention: index for index, chain in enumerate(key.chains) for mention in chain}
+        for section in sections(text):
+            spans, keep = self._spans(text, section, given)
+            if spans:
+                chains = torch.tensor([chain_of.get(span, -1) for span in spans], device=device())
+                yield Passage.of(text, encoding, section, spans, keep, self.beam), chains
+
+    def _given(self, document: Document) -> list[Mention] | None:
+        """The mentions from another source, if it is not to find its own."""
+        if self.mentions == "learned":
+            return None
+        if self.mentions == "gold":
+            return sorted(span for span in gold_mentions(document) if span.end > span.start)
+        return [phrase.mention for phrase in self.phrases(ensure_parsed(document))]
+
+    def _spans(
+        self, text: Document, section: range, given: Sequence[Mention] | None
+    ) -> tuple[list[Mention], int | None]:
+        """The spans of a section, and how many of them to keep, if not all."""
+        if given is not None:
+            return [span for span in given if span.start in section], None
+        if not self.spans_per_word > 0:
+            raise CoreflibError(f"`spans_per_word` must be above 0, not {self.spans_per_word}.")
+        return all_spans(text, section), ceil(self.spans_per_word * len(section))
+
+
+def _decision(span: Mention, chances: dict[Mention, float], explain: bool) -> Decision:
+    listed = tuple(Candidate(*each) for each in chances.items()) if explain else ()
+    nobody = max(0.0, 1 - sum(chances.values()))
+    if max(chances.values(), default=0) <= nobody:
+        return Decision(
+            span, None, listed, f"“no antecedent” is the most probable, at {nobody:.2f}"
+        )
+    return Decision(span, max(chances, key=chances.__getitem__), listed, "it is the most probable")

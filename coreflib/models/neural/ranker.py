@@ -1,0 +1,150 @@
+"""`neural-ranker`: a mention ranker that sees our features and what a pretrained encoder knows.
+
+It is no paper's system, but the most accurate one that we could build. Its phrases, candidates,
+features and voting are the committee's. A pair is also described by the contextual embeddings of its
+phrases, and by the attention that the encoder pays from one head word to the other.
+
+With learned mentions, a phrase is trained on by its head, even if its boundaries are wrong. A second
+network redraws the boundaries once the chains are made.
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coreflib.clustering import Clustering
+from coreflib.clustering.components import check_bounds
+from coreflib.decisions import Decision, Resolution
+from coreflib.document import Document
+from coreflib.errors import CoreflibError
+from coreflib.features import Feature, Pairs, feature_matrix, near_or_alike
+from coreflib.language import NounPhrase, describe
+from coreflib.learning.candidates import WINDOW
+from coreflib.learning.ranges import Ranges
+from coreflib.learning.texts import TrainingText
+from coreflib.models.default.committee import committee_features
+from coreflib.models.default.voting import pooled
+from coreflib.models.explaining import decisions, scored_candidates
+from coreflib.models.featured import FeaturedResolver
+from coreflib.models.neural.base import NeuralResolver
+from coreflib.models.neural.encoder import DEPTHS
+from coreflib.models.neural.pretrained import SMALL_ENCODER
+from coreflib.models.neural.redrawing import intended_spans, with_spans
+from coreflib.resolver import MentionSource
+
+_FEATURES = committee_features()
+_RATE = 2e-3
+
+
+class NeuralRanker(NeuralResolver, FeaturedResolver):
+    """A chain needs a vote above `threshold`. The scores of `effort` networks are averaged."""
+
+    def __init__(
+        self,
+        *,
+        encoder: str | Path = SMALL_ENCODER,
+        features: Sequence[Feature] = _FEATURES,
+        epochs: int = 4,
+        effort: int = 1,
+        threshold: float = 0.35,
+        mentions: MentionSource = "learned",
+        random_state: int | None = 0,
+    ) -> None:
+        self.encoder = encoder
+        self.features = features
+        self.epochs = epochs
+        self.effort = effort
+        self.threshold = threshold
+        self.mentions = mentions
+        self.random_state = random_state
+
+    def learn(self, documents: Sequence[Document]) -> None:
+        from coreflib.models.neural.pair_network import Evidence
+        from coreflib.models.neural.training import seeded
+
+        check_bounds(epochs=self.epochs, effort=self.effort)
+        described = []
+        for text, knowledge in self.training_texts(documents):
+            pairs = Pairs.within(text.document, text.phrases, WINDOW, near_or_alike)
+            if len(pairs):
+                described.append(
+                    (
+                        pairs,
+                        feature_matrix(self.features, pairs, knowledge),
+                        pairs.labels(text.entities),
+                    )
+                )
+        if not any(labels.any() for _, _, labels in described):
+            raise CoreflibError("Training needs coreferent pairs. Add documents.")
+        self.ranges_ = Ranges.of(np.vstack([rows for _, rows, _ in described]))
+        with seeded(self.random_state):
+            self.start_network(documents)
+            examples = []
+            for pairs, rows, labels in described:
+                evidence = Evidence.of(
+                    pairs, self.ranges_.packed(rows), self.encode(pairs.document)
+                )
+                examples += [(evidence, batch, labels) for batch in evidence.batches()]
+            for judge in self.network_.judges:
+                self.losses_ = self.train_part(judge, examples, documents, _RATE)
+            if self.mentions == "learned":
+                self._learn_boundaries(documents)
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        from coreflib.models.neural.pair_network import Evidence
+
+        pairs = Pairs.within(document, phrases, WINDOW, near_or_alike)
+        rows = feature_matrix(self.features, pairs, self.knowledge_)
+        links, votes = {}, np.zeros(0)
+        if len(pairs):
+            evidence = Evidence.of(pairs, self.ranges_.packed(rows), self.encode(document))
+            links, votes = pooled(pairs, *self.network_.judge(evidence), self.threshold)
+        clustering = Clustering(len(phrases), links, "its chain has the best vote")
+        listed = scored_candidates(pairs, self.features, rows, votes) if explain else None
+        return decisions(phrases, clustering, listed)
+
+    def predict(self, document: Document | str, *, explain: bool = True) -> Resolution:
+        resolution = super().predict(document, explain=explain)
+        linked = describe(resolution.document, resolution.document.mentions)
+        if self.mentions != "learned" or not linked:
+            return resolution
+        spans = self.network_.boundaries.redraw(
+            resolution.document, linked, self.encode(resolution.document)
+        )
+        return with_spans(
+            resolution, {p.mention: span for p, span in zip(linked, spans, strict=True)}
+        )
+
+    def labelled(self, key: Document, phrases: Sequence[NounPhrase]) -> TrainingText:
+        if self.mentions != "learned":
+            return super().labelled(key, phrases)
+        chain_of = {mention: index for index, chain in enumerate(key.chains) for mention in chain}
+        entities = [chain_of[span] if span else None for span in intended_spans(key, phrases)]
+        return TrainingText(key.without_annotation(), phrases, entities)
+
+    def new_network(self, width: int, heads: int) -> Any:
+        from coreflib.models.neural.pair_network import Panel
+
+        return Panel(len(DEPTHS), width, heads, len(self.ranges_), self.effort)
+
+    def learned(self) -> dict[str, Any]:
+        statistics = FeaturedResolver.learned(self)
+        return super().learned() | statistics | {"ranges": self.ranges_.as_data()}
+
+    def restore(self, learned: dict[str, Any]) -> None:
+        self.ranges_ = Ranges.from_data(learned["ranges"])
+        FeaturedResolver.restore(self, learned)
+        super().restore(learned)
+
+    def _learn_boundaries(self, keys: Sequence[Document]) -> None:
+        network, examples = self.network_.boundaries, []
+        for key in keys:
+            phrases = self.phrases(key)
+            right = dict(zip(phrases, intended_spans(key, phrases), strict=True))
+            examples += network.examples(key.without_annotation(), right, self.encode(key))
+        if examples:
+            self.train_part(network, examples, keys, _RATE)
