@@ -40,16 +40,17 @@ AWKWARD_TEXTS = [
 ]
 
 
-def needs_wordnet(model):
-    return any(feature.needs_wordnet for feature in model.get_params().get("features", ()))
+def needs(model):
+    settings = model.get_params()
+    wordnet = any(feature.needs_wordnet for feature in settings.get("features", ()))
+    return pytest.mark.needs(*["wordnet"] * wordnet, *filter(None, [settings.get("encoder")]))
 
 
 def pytest_generate_tests(metafunc):
     """A test that takes a `name` runs for every resolver."""
     if "name" in metafunc.fixturenames:
-        wordnet = [pytest.mark.needs("wordnet")]
         resolvers = catalogue.methods("resolver")
-        names = [pytest.param(m.name, marks=wordnet * needs_wordnet(m.load()())) for m in resolvers]
+        names = [pytest.param(m.name, marks=needs(m.load()())) for m in resolvers]
         metafunc.parametrize("name", names)
 
 

@@ -16,8 +16,8 @@ _SIZE, _HIDDEN = 192, 128
 class AntecedentScorer(nn.Module):
     """A pair's score is the two mention scores, plus a coarse score, plus a fine one.
 
-    Beside the spans' vectors, the coarse score gets a few measures of `likeness` for every pair, and
-    the fine score gets many `facts` about the pairs that are left.
+    Beside the spans' vectors, the coarse score gets a few measures of `likeness` for every pair,
+    and the fine score gets many `facts` about the pairs that are left.
     """
 
     def __init__(self, span_size: int, likenesses: int, facts: int, refinement: str | None) -> None:
@@ -49,7 +49,7 @@ class AntecedentScorer(nn.Module):
         return self.output(sides + self.as_pair(torch.cat([products, facts], dim=2)))[..., 0]
 
     def refined(self, spans: Tensor, candidates: Tensor, scores: Tensor) -> Tensor:
-        """Each span's vector, blended through a gate with that of its likely antecedent or entity."""
+        """Each span's vector, blended by a gate with that of its likely antecedent or entity."""
         itself = torch.arange(len(spans), device=spans.device)[:, None]
         options, chances = (
             torch.cat([itself, candidates], dim=1),

@@ -14,13 +14,13 @@ Departures, which let it train on a laptop and a small corpus:
 - It has no genre feature. Refinement is off unless you ask for it, and then has one round.
 - A long document is read in sections, and a link reaches at most 1,000 words into earlier ones.
 
-The 2018 paper, and all but the abstract of Kantor & Globerson's, were not at hand to check against.
+Only the openings of the three papers, and Poesio et al.'s (2023) account, were at hand to check.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from coreflib.clustering.components import check_bounds
 from coreflib.decisions import Candidate, Decision, Resolution
@@ -30,7 +30,6 @@ from coreflib.language.parsing import as_document, ensure_parsed
 from coreflib.mentions import gold_mentions
 from coreflib.models.neural.base import NeuralResolver
 from coreflib.models.neural.encoder import DEPTHS
-from coreflib.models.neural.encoding import Encoding
 from coreflib.models.neural.pretrained import SMALL_ENCODER, device, require_extra
 from coreflib.models.neural.pruning import all_spans, sections
 from coreflib.partitions import transitive_closure
@@ -39,6 +38,15 @@ from coreflib.resolver import MentionSource
 
 _CONTEXT = 1000  # words before a section
 _RATE = 2e-3
+
+
+class KeptSpan(NamedTuple):
+    """A span that may be a mention."""
+
+    mention: Mention
+    score: float  # its mention score
+    head: int  # the position of the word that gets most of its head attention
+    antecedents: dict[Mention, float]  # the probability of each candidate, closest first
 
 
 class EndToEnd(NeuralResolver):
@@ -79,7 +87,7 @@ class EndToEnd(NeuralResolver):
         from coreflib.models.neural.training import seeded
 
         keys = self._training_documents(documents)
-        check_bounds(epochs=self.epochs, beam=self.beam)
+        check_bounds(epochs=self.epochs)
         vars(self).pop("fitted_", None)
         with seeded(self.random_state):
             self.start_network(keys)
@@ -89,26 +97,31 @@ class EndToEnd(NeuralResolver):
         return self
 
     def predict(self, document: Document | str, *, explain: bool = True) -> Resolution:
+        document = as_document(document)
+        decisions = tuple(_decision(span, explain) for span in self.kept_spans(document))
+        links = [(d.anaphor, d.antecedent) for d in decisions if d.antecedent]
+        chains = transitive_closure([decision.anaphor for decision in decisions], links)
+        chains = [chain for chain in chains if len(chain) > 1 or self.mentions == "gold"]
+        return Resolution(document.with_chains(chains), decisions)
+
+    def kept_spans(self, document: Document | str) -> list[KeptSpan]:
+        """The spans that survive pruning, in order, with what the network makes of each."""
         self.check_trained()
+        from coreflib.models.neural.span_ranking import Passage
+
         document = as_document(document)
         given, text = self._given(document), document.without_annotation()
         encoding = self.encode(text)
-        decisions: list[Decision] = []
+        kept: list[KeptSpan] = []
         for section in progress(sections(text), "Resolving", "section"):
             words = range(max(0, section.start - _CONTEXT), section.stop)
-            earlier = [d.anaphor for d in decisions if d.anaphor.start >= words.start]
+            earlier = [each.mention for each in kept if each.mention.start >= words.start]
             own, keep = self._spans(text, section, given)
             if own:
-                ranked = self._rank(
-                    text, encoding, words, earlier + own, keep and keep + len(earlier)
-                )
-                decisions += [
-                    _decision(*each, explain) for each in ranked if each[0].start in section
-                ]
-        links = [(d.anaphor, d.antecedent) for d in decisions if d.antecedent]
-        chains = transitive_closure([decision.anaphor for decision in decisions], links)
-        kept = [chain for chain in chains if len(chain) > 1 or self.mentions == "gold"]
-        return Resolution(text.with_chains(kept), tuple(decisions))
+                spans, keep = earlier + own, keep and keep + len(earlier)
+                passage = Passage.of(text, encoding, words, spans, keep, self.beam)
+                kept += [s for s in self._rank(passage, spans) if s.mention.start in section]
+        return kept
 
     def new_network(self, width: int, heads: int) -> Any:
         from coreflib.models.neural.refinement import REFINEMENTS
@@ -118,27 +131,25 @@ class EndToEnd(NeuralResolver):
             raise unknown_name("refinement", str(self.refinement), REFINEMENTS)
         return SpanRanker(len(DEPTHS), width, heads, self.refinement, self.clues)
 
-    def _rank(
-        self,
-        text: Document,
-        encoding: Encoding,
-        words: range,
-        spans: Sequence[Mention],
-        keep: int | None,
-    ) -> Iterator[tuple[Mention, dict[Mention, float]]]:
-        """Each span that is kept, with the probability of each candidate, closest first."""
+    def _rank(self, passage: Any, spans: Sequence[Mention]) -> Iterator[KeptSpan]:
         import torch
 
         from coreflib.models.neural.layers import with_nobody
-        from coreflib.models.neural.span_ranking import Passage
 
         with torch.no_grad():
-            ranking = self.network_(Passage.of(text, encoding, words, spans, keep, self.beam))
-        kept = [spans[index] for index in ranking.spans.kept.tolist()]
-        chances = with_nobody(ranking.scores).softmax(dim=1)[:, 1:].tolist()
-        for index, candidates in enumerate(ranking.candidates.tolist()):
-            scored = sorted(zip(candidates, chances[index], strict=True), reverse=True)
-            yield kept[index], {kept[at]: chance for at, chance in scored if at < index}
+            found, candidates, scores = self.network_(passage)
+        kept = [spans[index] for index in found.kept.tolist()]
+        columns = (
+            found.all_scores[found.kept],
+            passage.words.start + found.heads,
+            candidates,
+            with_nobody(scores).softmax(dim=1)[:, 1:],
+        )
+        rows = zip(*(column.tolist() for column in columns), strict=True)
+        for index, (score, head, others, chances) in enumerate(rows):
+            closest_first = sorted(zip(others, chances, strict=True), reverse=True)
+            antecedents = {kept[at]: chance for at, chance in closest_first if at < index}
+            yield KeptSpan(kept[index], score, head, antecedents)
 
     def _examples(self, key: Document) -> Iterator[Any]:
         import torch
@@ -166,6 +177,7 @@ class EndToEnd(NeuralResolver):
         self, text: Document, section: range, given: Sequence[Mention] | None
     ) -> tuple[list[Mention], int | None]:
         """The spans of a section, and how many of them to keep, if not all."""
+        check_bounds(beam=self.beam)
         if given is not None:
             return [span for span in given if span.start in section], None
         if not self.spans_per_word > 0:
@@ -173,11 +185,11 @@ class EndToEnd(NeuralResolver):
         return all_spans(text, section), ceil(self.spans_per_word * len(section))
 
 
-def _decision(span: Mention, chances: dict[Mention, float], explain: bool) -> Decision:
+def _decision(span: KeptSpan, explain: bool) -> Decision:
+    chances = span.antecedents
     listed = tuple(Candidate(*each) for each in chances.items()) if explain else ()
     nobody = max(0.0, 1 - sum(chances.values()))
     if max(chances.values(), default=0) <= nobody:
-        return Decision(
-            span, None, listed, f"“no antecedent” is the most probable, at {nobody:.2f}"
-        )
-    return Decision(span, max(chances, key=chances.__getitem__), listed, "it is the most probable")
+        return Decision(span.mention, None, listed, f"having none is likeliest, at {nobody:.2f}")
+    best = max(chances, key=chances.__getitem__)
+    return Decision(span.mention, best, listed, "it is the likeliest candidate")

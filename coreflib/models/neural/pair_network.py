@@ -54,7 +54,7 @@ class Evidence(NamedTuple):
 
 
 class PairNetwork(nn.Module):
-    """It gives a pair two scores: one against the anaphor's other candidates, and one on its own."""
+    """A pair gets two scores: one against the anaphor's other candidates, and one on its own."""
 
     def __init__(self, depths: int, width: int, heads: int, features: int) -> None:
         super().__init__()

@@ -43,12 +43,10 @@ def require_extra() -> None:
 
 
 def device() -> str:
-    """Where networks run: on a GPU if PyTorch finds one."""
+    """Where networks run: on a CUDA GPU if PyTorch finds one."""
     import torch
 
-    if torch.cuda.is_available():
-        return "cuda"
-    return "mps" if torch.backends.mps.is_available() else "cpu"
+    return "cuda" if torch.cuda.is_available() else "cpu"
 
 
 @lru_cache(maxsize=3)
@@ -70,6 +68,8 @@ def pretrained(name: str, kind: str) -> Pretrained:
 
     if Path(name).is_dir():
         fix = "It must be a folder that `save_pretrained` wrote, with a model and its tokenizer."
+    elif Path(name).is_absolute() or name.startswith((".", "~")):
+        raise MissingResource(f"{name}: no such folder. Name a model's folder, or a model.")
     else:
         fix = f"Check the name, and run `coreflib data --model {name}` with a network."
         with suppress(Exception), _quietly():

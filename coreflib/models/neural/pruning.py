@@ -1,4 +1,4 @@
-"""Which spans `e2e` looks at: the sections of a document, all their spans, and the best of those."""
+"""Which spans `e2e` looks at: a document's sections, all their spans, and the best of those."""
 
 from collections.abc import Sequence
 

@@ -1,11 +1,11 @@
 """`neural-ranker`: a mention ranker that sees our features and what a pretrained encoder knows.
 
 It is no paper's system, but the most accurate one that we could build. Its phrases, candidates,
-features and voting are the committee's. A pair is also described by the contextual embeddings of its
-phrases, and by the attention that the encoder pays from one head word to the other.
+features and voting are the committee's. A pair is also described by the contextual embeddings of
+its phrases, and by the attention that the encoder pays from one head word to the other.
 
-With learned mentions, a phrase is trained on by its head, even if its boundaries are wrong. A second
-network redraws the boundaries once the chains are made.
+With learned mentions, a phrase is trained on by its head, even if its boundaries are wrong. A
+second network redraws the boundaries once the chains are made.
 """
 
 from collections.abc import Iterator, Sequence

@@ -25,7 +25,7 @@ def intended_spans(key: Document, phrases: Sequence[NounPhrase]) -> list[Mention
 def with_spans(resolution: Resolution, wanted: Mapping[Mention, Mention]) -> Resolution:
     """The same chains and decisions, with the wanted span in place of each mention in a chain.
 
-    A mention stays as it is if its new span is another phrase's, or partly overlaps another mention.
+    A mention stays as it is if its new span is another phrase's, or crosses another mention.
     """
     document, moved = resolution.document, {}
     taken, neighbours = {decision.anaphor for decision in resolution.decisions}, defaultdict(set)

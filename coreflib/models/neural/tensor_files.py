@@ -1,4 +1,4 @@
-"""A model with a network is saved as safetensors, with the rest of its JSON in the file's header."""
+"""A model with a network is saved as safetensors, with its JSON in the file's header."""
 
 import json
 from typing import Any
