@@ -72,7 +72,7 @@ def _markup(
     for start, end, mark in sorted(set(pieces) - set(nested)):  # HTML elements cannot cross
         before[start] = f"{_label(mark)}{{{before.get(start, '')}"
         after[end - 1] = f"{after.get(end - 1, '')}}}{_label(mark)}"
-    for mark in marks:
+    for mark in sorted(marks, reverse=True):  # so that zeros in one place keep their order
         position = mark.mention.start
         if position == mark.mention.end:
             before[position] = f"{_opening(mark)}∅{_closing(mark)} {before.get(position, '')}"

@@ -84,7 +84,7 @@ def _column_format(sample: str) -> str | None:
     comments = [line.strip() for line in takewhile(lambda line: line.lstrip()[0] == "#", lines)]
     rows = [line for line in lines if line.lstrip()[0] != "#"]
     first = rows[:_SAMPLE_ROWS]
-    if rows and xtsv.HEADER.match(rows[0]):
+    if any(map(xtsv.is_header, rows[:3])):
         return "xtsv"
     if _mostly(first, _is_conllu_row):
         return "conllu"

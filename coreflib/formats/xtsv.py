@@ -20,9 +20,8 @@ from coreflib.files import split_lines
 from coreflib.partitions import transitive_closure
 from coreflib.tokenizing import with_final_newline
 
-HEADER = re.compile(r"\s*id\s+form\s+lemma\s+xpostag\b", re.IGNORECASE)
-
 _NEEDED = ("id", "form", "lemma", "xpostag", "upostag", "feats", "deprel", "head")
+_OPTIONAL = ("sent_id", "corefhead", "coreftype")
 _ZERO_ID = re.compile(r"\d+\.\w[\w.]*")
 
 
@@ -41,6 +40,12 @@ class _Row:
         return _ZERO_ID.fullmatch(self.cells["id"]) is not None
 
 
+def is_header(line: str) -> bool:
+    """Whether a line is nothing but the names of KorKor's columns, however they are parted."""
+    names = set(re.findall(r"\w+", line.lower()))
+    return "xpostag" in names and len(names) > 4 and names <= {*_NEEDED, *_OPTIONAL}
+
+
 def read(text: str, source: str = "<text>") -> list[Document]:
     """The documents in a file. Each begins with a header."""
     return [_Builder(source).build(rows) for rows in _tables(text, source)]
@@ -56,12 +61,11 @@ def _tables(text: str, source: str) -> list[list[_Row]]:
         cells = [
             cell.strip() for cell in line.strip().split("\t" if "\t" in line.strip() else None)
         ]
-        if not tables or cells[0].lower() == "id":
+        if not tables or is_header(line):
             columns = [cell.lower() for cell in cells]
             if missing := [name for name in _NEEDED if name not in columns]:
-                problem = (
-                    f"xtsv begins with a header, which needs the columns {', '.join(missing)}."
-                )
+                needed = ", ".join(missing)
+                problem = f"xtsv begins with a header, parted by tabs. It lacks {needed}."
                 raise FormatError(source, number, problem)
             tables.append([])
         elif len(cells) != len(columns):
@@ -111,6 +115,7 @@ class _Builder:
             head, relation = arcs[row]
             governor, at = words.get(head) if head else None, len(self.tokens)
             form, lemma, tag, universal, morphology = (row.cells[name] for name in _NEEDED[1:6])
+            form = "DROP" if row.is_zero and row.cells["id"][-1].isalpha() else form
             token = Token(form or "_", " ", lemma, tag, universal, morphology)
             order = order + 1 if row.is_zero else 0
             if row.is_zero:

@@ -28,7 +28,6 @@ _ROLES: dict[str, Role] = {
     "POSS": "possessor",
     "ATT": "modifier",
 }
-_SIGNS = {"SUBJ": "VerbForm=Fin", "OBJ": "Definite=Def", "POSS": "Person[psor]"}
 
 
 def detect_zeros(document: Document) -> Document:
@@ -39,13 +38,16 @@ def detect_zeros(document: Document) -> Document:
     of unwritten verbs.
     """
     check_language(document, "Hungarian")
+    signs = {"SUBJ": "VerbForm=Fin", "OBJ": "Definite=Def", "POSS": "Person[psor]"}
     syntax, zeros = Dependencies(document), []
     for at, token in enumerate(document.tokens):
+        if token.universal_tag == "DET":  # an article is definite too
+            continue
         sentence = document.sentence_of(at)
         number = at - document.sentences[sentence].start + 1
-        called_for = [relation for relation, sign in _SIGNS.items() if sign in token.morphology]
+        called_for = [relation for relation, sign in signs.items() if sign in token.morphology]
         missing = [relation for relation in called_for if not syntax.dependents(at, relation)]
-        for order, relation in enumerate(missing if token.universal_tag != "DET" else (), 1):
+        for order, relation in enumerate(missing, 1):
             zeros.append(Zero(sentence, number, order, DROPPED, f"{number}:{relation}"))
     return replace(document.without_annotation(), zeros=tuple(zeros))
 

@@ -1,12 +1,12 @@
 """Our own baselines for other languages: matching heads, and a rule for dropped pronouns."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.language import NounPhrase
-from coreflib.profiles import ENGLISH, HUNGARIAN, Profile
+from coreflib.profiles import DUTCH, HUNGARIAN, Profile
 from coreflib.resolver import MentionSource, Resolver
 
 _REACH = 2  # sentences before the zero's own
@@ -15,14 +15,14 @@ _REACH = 2  # sentences before the zero's own
 class StringMatch(Resolver):
     """Links a phrase to the last one that has the same head word. It leaves zeros alone."""
 
-    def __init__(self, *, profile: Profile = ENGLISH, mentions: MentionSource = "parser") -> None:
+    def __init__(self, *, profile: Profile = DUTCH, mentions: MentionSource = "parser") -> None:
         self.profile = profile
         self.mentions = mentions
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
-        latest: dict[Hashable, NounPhrase] = {}
+        latest: dict[str, NounPhrase] = {}
         for index, phrase in enumerate(phrases):
             if phrase.mention.start == phrase.mention.end:
                 yield self.decide_zero(document, phrases, index)

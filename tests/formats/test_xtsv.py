@@ -52,7 +52,8 @@ def test_other_layouts(old, new):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("\tdeprel", "", "x:1: xtsv begins with a header, which needs the columns deprel"),
+        ("\tdeprel", "", "x:1: xtsv begins with a header, parted by tabs. It lacks deprel"),
+        ("\t", ";", "x:1: xtsv begins with a header, parted by tabs"),
         ("\tADJ", "", "x:2: the header has 11 columns, but this line has 10"),
         ("POSS\t1\t2", "POSS\t1\t3", "x:9: this sentence has no words"),
     ],

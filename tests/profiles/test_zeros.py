@@ -7,7 +7,7 @@ import pytest
 import coreflib
 from coreflib.corpora import example
 from coreflib.course.lessons.language_studies import _zero_scores
-from coreflib.display import show_decision
+from coreflib.display import highlight, show_decision
 from coreflib.experiments.evaluation import Exam, answer
 from coreflib.models import get_model, load_model, save_model
 from coreflib.profiles import HUNGARIAN, detect_zeros
@@ -38,6 +38,11 @@ def test_the_rule_explains_what_it_passed_over():
     last = show_decision(result, -1).text
     assert "✗ number" in last and "“Örült” takes the nearest subject that fits" in last
     assert "✗ it is the thing possessed" in show_decision(result, 5).text
+
+
+def test_two_zeros_in_one_place_are_shown_in_their_order():
+    after_the_verb = highlight(BOOK).html.partition("Elolvasta")[2]
+    assert after_the_verb.index("<b>1</b>") < after_the_verb.index("<b>2</b>")
 
 
 def test_scores_by_hand():
