@@ -10,7 +10,7 @@ collector caching progress errors files tables penn partitions catalogue trees d
 heads tokenizing
 metrics formats corpora language learning mentions resolver rules anaphoricity features
 clustering models
-applications experiments shortcuts spacy_component display course cli
+applications experiments beyond shortcuts spacy_component display course cli
 """.split()  # noqa: SIM905
 PACKAGE = Path(coreflib.__file__).parent
 

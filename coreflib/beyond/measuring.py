@@ -1,0 +1,59 @@
+"""Scoring a linker on a corpus. Cases are few, so every score comes with an interval."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from coreflib.beyond.linker import Linker, answers_of
+from coreflib.document import Document
+from coreflib.errors import CoreflibError
+from coreflib.experiments.significance import Estimate, weighted_scores
+from coreflib.language.parsing import ensure_parsed
+
+
+@dataclass(frozen=True, repr=False)
+class Measurement:
+    """F1 by each measure, with how many anaphors the key has and how many the linker answered."""
+
+    cases: int
+    answered: int
+    f1: dict[str, Estimate]
+
+    def as_dict(self) -> dict[str, Any]:
+        """The same as plain data."""
+        return asdict(self)
+
+    def __repr__(self) -> str:
+        lines = (f"{name}: {estimate}" for name, estimate in self.f1.items())
+        return "\n".join([f"{self.cases} cases, {self.answered} answers. F1:", *lines])
+
+
+def measure(
+    linker: Linker, documents: Iterable[Document], *, anaphors_given: bool = False
+) -> Measurement:
+    """Score a linker as it stands. The 95% intervals come from resampling the documents."""
+    cases = answered = 0
+    counts: dict[str, list[Any]] = {}
+    for key in map(ensure_parsed, documents):
+        answers = linker.answers(key)
+        result = linker.predict(key, answers if anaphors_given else None)
+        cases, answered = cases + len(answers), answered + len(answers_of(result.decisions))
+        for name, scores in linker.scores(key, result).items():
+            sides = [(score.recall_counts, score.precision_counts) for score in scores]
+            rows = [[(side.numerator, side.denominator) for side in both] for both in sides]
+            counts.setdefault(name, []).append(rows)
+    if not cases:
+        raise CoreflibError(f"Scoring needs documents labelled with {linker.kind}, as GUM is.")
+    f1 = {name: _estimate(np.array(rows, float)) for name, rows in counts.items()}
+    return Measurement(cases, answered, f1)
+
+
+def _estimate(counts: Any) -> Estimate:
+    size = len(counts)
+    if size < 2:
+        raise CoreflibError("An interval needs at least two documents. Add another.")
+    draws = np.random.RandomState(0).multinomial(size, [1 / size] * size, 10_000)
+    [value] = weighted_scores(np.ones((1, size)), counts).tolist()
+    return Estimate(value, *np.percentile(weighted_scores(draws, counts), (2.5, 97.5)).tolist())

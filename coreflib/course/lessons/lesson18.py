@@ -1,0 +1,219 @@
+"""Lesson 18, Beyond identity and English."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+from coreflib.beyond import DiscourseDeixis
+from coreflib.corpora import load
+from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
+from coreflib.course.lessons import link_studies
+from coreflib.course.quizzes import Option, Question
+from coreflib.metrics import bridging_scores, split_antecedent_score
+
+Counts = Mapping[str, int]
+
+_KEY = {"the hull": "it", "the mast": "it", "the bell": "a church", "the door": "a church"}
+_RESPONSE = {"the hull": "it", "the mast": "a ferry", "the bell": "a ferry", "the sun": "a church"}
+_HITS = [
+    ({"rust": 4}, {"rust": 100}),
+    ({"rust": 4, "winter": 0}, {"rust": 100, "winter": 100}),
+    ({"people": 90, "rust": 4}, {"people": 90_000, "rust": 100}),
+    ({"fire": 50, "rust": 4}, {"fire": 200, "rust": 100}),
+    ({"Tom": 0, "winter": 0}, {"Tom": 500, "winter": 100}),
+    ({"Okafor": 0, "rust": 4}, {"Okafor": 0, "rust": 100}),
+]
+_TREES = [
+    ("A", []),
+    ("A", [("B", [])]),
+    ("A", [("B", []), ("C", [])]),
+    ("A", [("B", [("C", [])]), ("D", [("E", []), ("F", [("G", [])])])]),
+]
+_PEOPLE = [{"Marta"}, {"Tom"}, {"Una"}, {"Ivo"}]
+_SETS = {"we": {"Marta", "Tom"}, "they": {"Una", "Ivo"}}
+
+
+def _three_scores() -> dict[str, float]:
+    scores = bridging_scores(_KEY, _RESPONSE, [{"a ferry", "it"}, {"a church"}])
+    return {name: score.f1 for name, score in scores.items()}
+
+
+def _most_associated(hits: Counts, frequency: Counts) -> str | None:
+    return max(filter(hits.get, hits), key=lambda noun: hits[noun] / frequency[noun], default=None)
+
+
+def _frontier(tree: Any, side: int = -1) -> Iterator[str]:
+    name, children = tree
+    if children:
+        yield from _frontier(children[side], side)
+    yield name
+
+
+def _judge_sets(answer: Any) -> str:
+    if set(answer) != set(_SETS):
+        return 'Give a set for "we" and one for "they".'
+    if any(set(answer[anaphor]) & _SETS[anaphor] for anaphor in _SETS):
+        return "A pronoun still has one of its real members."
+    key, response = (
+        [*_PEOPLE, *({anaphor, frozenset(members)} for anaphor, members in side.items())]
+        for side in (_SETS, answer)
+    )
+    f1 = split_antecedent_score(key, response, only_sets=True).f1
+    return "" if f1 == 1 else f"The sets score {f1:.2f}, which is not perfect."
+
+
+@cache
+def _false_alarms() -> float:
+    anaphors = [
+        any(decision.anaphor in chain[1:] for chain in key.chains)
+        for key in load("classroom", "train")
+        for decision in DiscourseDeixis().predict(key).decisions
+    ]
+    return sum(anaphors) / len(anaphors)
+
+
+EXERCISES = {
+    "kinds": Value(
+        expected=lambda: {
+            "The pedals": "bridging",
+            "the machine": "identity",
+            "We": "split",
+            "this": "deixis",
+            "another bicycle": "other",
+        },
+        form='a dictionary with "identity", "bridging", "other", "split" or "deixis" for each',
+        mistakes=[
+            Mistake(
+                {
+                    "The pedals": "bridging",
+                    "the machine": "bridging",
+                    "We": "split",
+                    "this": "deixis",
+                    "another bicycle": "other",
+                },
+                "A new noun does not make a new thing. Is the machine a part, or the whole tandem?",
+            )
+        ],
+        hints=[
+            "First ask if the phrase names the very same thing as one earlier noun phrase.",
+            "Each of the five kinds occurs once.",
+        ],
+    ),
+    "three-scores": Value(
+        expected=_three_scores,
+        form='three fractions, as in {"recognition": 0.1, "mention": 0.2, "entity": 0.3}',
+        mistakes=[
+            Mistake(
+                {"recognition": 0.75, "mention": 0.25, "entity": 0.25},
+                "“A ferry” and “it” are one entity, so either will do for the entity score.",
+            ),
+            Mistake(
+                {"recognition": 0.5, "mention": 0.25, "entity": 0.5},
+                "Recognition does not look at the anchor. “The bell” is an anaphor on both sides.",
+            ),
+        ],
+        hints=[
+            "Each side has four anaphors, so recall, precision and F1 are all equal.",
+            "Count the shared anaphors, then those with the same anchor, then the same entity.",
+        ],
+    ),
+    "association": Function(
+        reference=_most_associated,
+        cases=lambda: [Case(f"hits {h} and frequencies {f}.", (h, f)) for h, f in _HITS],
+        form="one of the nouns, or None",
+        mistakes=[
+            Mistake(
+                lambda hits, _: max(filter(hits.get, hits), key=hits.get, default=None),
+                "A common noun has many hits with everything. Divide by its frequency.",
+            ),
+            Mistake(
+                lambda hits, frequency: max(hits, key=lambda n: hits[n] / (frequency[n] or 1)),
+                "If no pattern was ever seen there is no evidence, so return None.",
+            ),
+        ],
+        hints=[
+            "What is the same for every candidate cannot change which of them is best.",
+            "Of the nouns with any hits, take the one with the highest hits / frequency.",
+        ],
+    ),
+    "fool-the-sets": Construction(
+        judge=_judge_sets,
+        mistakes=[
+            Mistake(_SETS, "one of its real members"),
+            Mistake({"we": {"Una"}, "they": {"Tom"}}, "not perfect"),
+        ],
+        hints=[
+            "The key's sets are paired with the response's in whichever way scores best.",
+            "So the response needs the same two sets as the key. Who gets which?",
+        ],
+    ),
+    "frontier": Function(
+        reference=_frontier,
+        cases=lambda: [Case(f"the tree {tree}.", (tree,)) for tree in _TREES],
+        summary=list,
+        form="a list of names, the deepest first",
+        mistakes=[
+            Mistake(lambda tree: [*_frontier(tree)][::-1], "Begin with the deepest segment."),
+            Mistake(
+                lambda tree: [*_frontier(tree, 0)],
+                "A segment closes when its next sibling begins, so follow the last child.",
+            ),
+        ],
+        hints=[
+            "Unpack a segment with `name, children = tree`.",
+            "The frontier of a tree is the frontier of its last child, and then its own name.",
+        ],
+    ),
+    "false-alarms": Value(
+        expected=_false_alarms,
+        tolerance=0.02,
+        form="a fraction: the decisions whose anaphor has an antecedent in the key, over all",
+        mistakes=[
+            Mistake(0, "There are some. Compare `decision.anaphor` with the key's mentions.")
+        ],
+        hints=[
+            "`DiscourseDeixis().predict(key).decisions` has one decision for each anaphor.",
+            "A mention has an antecedent in the key if it is in `chain[1:]` for some chain.",
+        ],
+    ),
+}
+
+QUIZ = [
+    Question(
+        "Why can a partition not hold the link from “the hull” to “the ferry”?",
+        [
+            Option("The two are too far apart.", "A chain may span a whole book."),
+            Option("A chain says that its mentions are one thing.", "These are two things.", True),
+            Option("“The hull” is a singleton.", "It may be mentioned again, and still bridge."),
+        ],
+    ),
+    Question(
+        "One paper gives its bridging system the anaphors, and another does not. Their F1 …",
+        [
+            Option("can be compared, as the corpus is the same", "The task is not."),
+            Option("cannot be compared", "Finding the anaphors is much of the difficulty.", True),
+            Option("should be equal", "Only if recognition made no mistakes."),
+        ],
+    ),
+    Question(
+        "Why is the deixis baseline given no gold mentions?",
+        [
+            Option("GUM has none for clauses.", "It has, and that is the trouble."),
+            Option(
+                "They would reveal the answer.", "Few clauses are marked but antecedents.", True
+            ),
+            Option("They would make it slower.", "It would have fewer candidates."),
+        ],
+    ),
+    Question(
+        "A change takes you from 6 to 8 right, out of 15 split antecedents. What do you know?",
+        [
+            Option("It is 13 points better.", "On these cases. Another 15 may well reverse it."),
+            Option("It is no better.", "A wide interval does not show that two things are equal."),
+            Option("Very little yet.", "Test on more cases, by cross-validation if need be.", True),
+        ],
+    ),
+]
+
+RUNS = link_studies.RUNS
+SLOW_RUNS = link_studies.SLOW_RUNS
