@@ -63,7 +63,10 @@ class Linker(BaseEstimator):
     ) -> Resolution:
         """Find the anaphors, unless they are given, and resolve them."""
         given = None if anaphors is None else sorted(set(map(Mention.bare, anaphors)))
-        text = self.read(ensure_parsed(as_document(document)), given or ())
+        parsed = ensure_parsed(as_document(document))
+        if not all(m.start < m.end <= len(parsed.tokens) for m in given or ()):
+            raise CoreflibError(f"Each anaphor must cover some of {parsed.name}'s tokens.")
+        text = self.read(parsed, given or ())
         weights = self.learned()["weights"] if self.weights is None else self.weights
         if given is None:
             given = [m for m in self.suspects(text) if _total(weights, self._signs(text, m)) >= 0]

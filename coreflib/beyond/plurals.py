@@ -23,7 +23,7 @@ class SplitAntecedents(Linker):
 
     kind = "split antecedent"
     reason = "as one of its members"
-    least_probability = 0.15
+    least_probability = 0.1
 
     def suspects(self, text: Text) -> Iterator[Mention]:
         for mention, phrase in text.phrases.items():

@@ -7,7 +7,7 @@ from typing import Any
 from coreflib.beyond import DiscourseDeixis
 from coreflib.corpora import load
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
-from coreflib.course.lessons import link_studies
+from coreflib.course.lessons import language_studies, link_studies
 from coreflib.course.quizzes import Option, Question
 from coreflib.metrics import bridging_scores, split_antecedent_score
 
@@ -215,5 +215,5 @@ QUIZ = [
     ),
 ]
 
-RUNS = link_studies.RUNS
-SLOW_RUNS = link_studies.SLOW_RUNS
+RUNS = link_studies.RUNS | language_studies.RUNS
+SLOW_RUNS = link_studies.SLOW_RUNS | language_studies.SLOW_RUNS
