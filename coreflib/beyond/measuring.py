@@ -34,26 +34,28 @@ def measure(
     linker: Linker, documents: Iterable[Document], *, anaphors_given: bool = False
 ) -> Measurement:
     """Score a linker as it stands. The 95% intervals come from resampling the documents."""
-    cases = answered = 0
+    cases, answered = [], 0
     counts: dict[str, list[Any]] = {}
     for key in map(ensure_parsed, documents):
         answers = linker.answers(key)
         result = linker.predict(key, answers if anaphors_given else None)
-        cases, answered = cases + len(answers), answered + len(answers_of(result.decisions))
+        cases.append(len(answers))
+        answered += len(answers_of(result.decisions))
         for name, scores in linker.scores(key, result).items():
             sides = [(score.recall_counts, score.precision_counts) for score in scores]
             rows = [[(side.numerator, side.denominator) for side in both] for both in sides]
             counts.setdefault(name, []).append(rows)
-    if not cases:
+    if not any(cases):
         raise CoreflibError(f"Scoring needs documents labelled with {linker.kind}, as GUM is.")
-    f1 = {name: _estimate(np.array(rows, float)) for name, rows in counts.items()}
-    return Measurement(cases, answered, f1)
-
-
-def _estimate(counts: Any) -> Estimate:
-    size = len(counts)
+    size = len(cases)
     if size < 2:
         raise CoreflibError("An interval needs at least two documents. Add another.")
     draws = np.random.RandomState(0).multinomial(size, [1 / size] * size, 10_000)
-    [value] = weighted_scores(np.ones((1, size)), counts).tolist()
+    draws = draws[draws @ cases > 0]  # a corpus without a case has no score
+    f1 = {name: _estimate(np.array(rows, float), draws) for name, rows in counts.items()}
+    return Measurement(sum(cases), answered, f1)
+
+
+def _estimate(counts: Any, draws: Any) -> Estimate:
+    [value] = weighted_scores(np.ones((1, len(counts))), counts).tolist()
     return Estimate(value, *np.percentile(weighted_scores(draws, counts), (2.5, 97.5)).tolist())

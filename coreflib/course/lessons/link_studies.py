@@ -21,7 +21,6 @@ def _only(*forms: str) -> dict[str, float]:
 
 TRIVIAL: dict[type[Linker], dict[str, float]] = {
     Bridging: _only("definite"),  # to the nearest entity
-    OtherAnaphora: {"same noun": 1},  # or else the nearest: Modjeska et al.'s baseline
     SplitAntecedents: _only("“we”", "“they”") | {"a person, for a pronoun": 1},
     DiscourseDeixis: _only("“this”", "“that”") | {"root in an earlier sentence": 1},
 }
@@ -42,6 +41,15 @@ def against_trivial(kind: type[Linker]) -> Record:
             for setting in ("given", "found")
         }
     return record
+
+
+def other_anaphora() -> Record:
+    """GUM links very few of these, and nothing here is tuned, so all its splits are pooled."""
+    keys = [key for split in ("train", "dev", "test") for key in load("gum", split)]
+    # Modjeska et al.'s baseline: the nearest phrase with the same noun, or else just the nearest.
+    systems = {"trivial": OtherAnaphora(weights={"same noun": 1}), "ours": OtherAnaphora()}
+    record = {name: measure(s, keys, anaphors_given=True).as_dict() for name, s in systems.items()}
+    return record | {"settings": _SETTINGS | {"split": "all", "given": "chains and anaphors"}}
 
 
 def _bridging_with(is_kept: Callable[[str], bool]) -> Bridging:
@@ -68,9 +76,9 @@ def _lacks(beginnings: tuple[str, ...], clue: str) -> bool:
 
 RUNS: dict[str, Callable[[], Record]] = {
     "bridging": partial(against_trivial, Bridging),
-    "other-anaphora": partial(against_trivial, OtherAnaphora),
+    "other-anaphora": other_anaphora,
     "split-antecedents": partial(against_trivial, SplitAntecedents),
     "discourse-deixis": partial(against_trivial, DiscourseDeixis),
     "bridging-knowledge": bridging_knowledge,
 }
-SLOW_RUNS = {"bridging-knowledge"}
+SLOW_RUNS = {"bridging-knowledge", "other-anaphora"}
