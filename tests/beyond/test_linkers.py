@@ -86,7 +86,7 @@ def test_an_anaphor_with_nothing_before_it_gets_no_link():
 
 @pytest.mark.parametrize("linker", LINKERS, ids=repr)
 def test_the_viewer_replays_every_decision(linker):
-    result = clone(linker).predict(PUZZLE)
+    result = clone(linker).predict(PUZZLE, [mention(PUZZLE, "them")])
     assert result.decisions
     for index, decision in enumerate(result.decisions):
         best = max(candidate.score for candidate in decision.candidates)
@@ -98,7 +98,7 @@ def test_the_viewer_replays_every_decision(linker):
 @pytest.mark.parametrize("linker", LINKERS, ids=repr)
 def test_links_and_labels_are_never_read(linker):
     decisions = 0
-    for key in coreflib.load("gum", "dev", sample=3):
+    for key in coreflib.load("gum", "dev", sample=4):
         bare = key.with_chains([[m.bare() for m in chain] for chain in key.chains])
         result = linker.predict(key)
         assert result.decisions == linker.predict(bare).decisions
