@@ -70,9 +70,9 @@ class Bridging(Linker):
         ours, theirs = text.phrases[anaphor], text.phrases[candidate]
         noun, anchor, form = text.noun[anaphor], text.noun[candidate], _form(text, anaphor)
         # Salience
-        yield f"{rounded(text.sentences_back(anaphor, candidate))} sentences back"
+        yield f"sentences back: {rounded(text.sentences_back(anaphor, candidate))}"
         yield f"mention {rounded(text.count[candidate])} of its entity"
-        yield f"{rounded(len(text.document.chains[text.entity[candidate]]))} mentions in all"
+        yield f"chain of {rounded(len(text.document.chains[text.entity[candidate]]))}"
         yield theirs.relation
         if theirs.governor == ours.governor:
             yield "same governor"

@@ -1,7 +1,7 @@
 """Discourse deixis: in *The ferry sank. That surprised nobody*, the antecedent is a clause.
 
-This baseline is our own. It is given no mentions and no chains: GUM marks a clause only if it is
-in a chain, so they would give the answer away. It builds its candidates from the parse.
+This baseline is our own. It is given no mentions and no chains: most of the clauses that GUM
+marks are antecedents, so they would give the answer away. It builds its candidates from the parse.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -62,10 +62,10 @@ class DiscourseDeixis(Linker):
     ) -> Iterator[str]:
         head, phrase = text.syntax.head(candidate), text.phrases[anaphor]
         token, back = text.document.tokens[head], text.sentences_back(anaphor, candidate)
-        yield f"{back} sentences back"
+        yield f"sentences back: {back}"
         yield f"{token.relation} in {'an earlier' if back else 'the same'} sentence"
-        yield f"{rounded(candidate.end - candidate.start)} words long"
-        yield f"ends {rounded(anaphor.start - candidate.end)} words before"
+        yield f"length {rounded(candidate.end - candidate.start)}"
+        yield f"gap of {rounded(anaphor.start - candidate.end)}"
         yield f"verb “{text.lemma(head)}”"
         if token.governor is not None:
             yield f"{token.relation} of “{text.lemma(token.governor)}”"

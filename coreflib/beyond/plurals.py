@@ -58,7 +58,7 @@ class SplitAntecedents(Linker):
     ) -> Iterator[str]:
         ours, theirs = text.phrases[anaphor], text.phrases[candidate]
         sort = "pronoun" if ours.kind == "pronoun" else "noun"
-        yield f"{rounded(text.sentences_back(anaphor, candidate))} sentences back"
+        yield f"sentences back: {rounded(text.sentences_back(anaphor, candidate))}"
         yield f"mention {rounded(text.count[candidate])} of its entity, for a {sort}"
         yield theirs.role
         yield f"{_form(theirs)} for {_form(ours)}"

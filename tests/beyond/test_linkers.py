@@ -120,7 +120,7 @@ def test_training_learns_whatever_the_links_say(anchor):
 
 
 def test_training_on_split_antecedents_and_deixis():
-    key = linked(CREW, "split antecedent", "They", "the harbour", "lunch")
+    key = linked(CREW, "split antecedent", "They", "the shop", "lunch")
     result = SplitAntecedents().fit([key] * 20).predict(CREW)
     assert set(result.document.links) == set(key.links)
     key = example("beyond-insurance")

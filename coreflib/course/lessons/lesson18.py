@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from coreflib.beyond import DiscourseDeixis
+from coreflib.beyond import DiscourseDeixis, measure
 from coreflib.corpora import load
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
 from coreflib.course.lessons import language_studies, link_studies
@@ -29,7 +29,7 @@ _TREES = [
     ("A", [("B", []), ("C", [])]),
     ("A", [("B", [("C", [])]), ("D", [("E", []), ("F", [("G", [])])])]),
 ]
-_PEOPLE = [{"Marta"}, {"Tom"}, {"Una"}, {"Ivo"}]
+_PEOPLE: list[set[Any]] = [{"Marta"}, {"Tom"}, {"Una"}, {"Ivo"}]
 _SETS = {"we": {"Marta", "Tom"}, "they": {"Una", "Ivo"}}
 
 
@@ -63,13 +63,9 @@ def _judge_sets(answer: Any) -> str:
 
 
 @cache
-def _false_alarms() -> float:
-    anaphors = [
-        any(decision.anaphor in chain[1:] for chain in key.chains)
-        for key in load("classroom", "train")
-        for decision in DiscourseDeixis().predict(key).decisions
-    ]
-    return sum(anaphors) / len(anaphors)
+def _on_the_classroom() -> dict[str, float]:
+    f1 = measure(DiscourseDeixis(), load("classroom", "train"), anaphors_given=True).f1
+    return {name: f1[name].value for name in ("span", "head")}
 
 
 EXERCISES = {
@@ -164,16 +160,14 @@ EXERCISES = {
             "The frontier of a tree is the frontier of its last child, and then its own name.",
         ],
     ),
-    "false-alarms": Value(
-        expected=_false_alarms,
+    "new-corpus": Value(
+        expected=_on_the_classroom,
         tolerance=0.02,
-        form="a fraction: the decisions whose anaphor has an antecedent in the key, over all",
-        mistakes=[
-            Mistake(0, "There are some. Compare `decision.anaphor` with the key's mentions.")
-        ],
+        form='two fractions, as in {"span": 0.1, "head": 0.2}, with the anaphors given',
+        mistakes=[Mistake({"span": 0.21, "head": 0.47}, "Those are GUM's. Measure the classroom.")],
         hints=[
-            "`DiscourseDeixis().predict(key).decisions` has one decision for each anaphor.",
-            "A mention has an antecedent in the key if it is in `chain[1:]` for some chain.",
+            "Call `measure(linker, documents, anaphors_given=True)`.",
+            'Its result has the score by head in `.f1["head"].value`.',
         ],
     ),
 }
@@ -199,9 +193,7 @@ QUIZ = [
         "Why is the deixis baseline given no gold mentions?",
         [
             Option("GUM has none for clauses.", "It has, and that is the trouble."),
-            Option(
-                "They would reveal the answer.", "Few clauses are marked but antecedents.", True
-            ),
+            Option("They would reveal the answer.", "Most marked clauses are antecedents.", True),
             Option("They would make it slower.", "It would have fewer candidates."),
         ],
     ),
