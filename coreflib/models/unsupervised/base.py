@@ -1,0 +1,66 @@
+"""What the unsupervised resolvers share: their training texts, and sampling."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from coreflib.clustering.components import check_bounds
+from coreflib.document import Document
+from coreflib.errors import CoreflibError
+from coreflib.features.pairs import Array
+from coreflib.language import NounPhrase
+from coreflib.resolver import Resolver
+
+Text = tuple[Document, list[NounPhrase]]
+
+
+class Unsupervised(Resolver):
+    """Has few parameters and slow inference, so it learns from `max_documents` random ones."""
+
+    needs_training = True
+    needs_labels = False
+    iterations: int
+    max_documents: int
+    random_state: int | None
+
+    def phrases(self, document: Document) -> list[NounPhrase]:
+        """In the order of their heads, so that *his brother* does not come before *his*."""
+        return sorted(super().phrases(document), key=lambda p: (p.head, len(p.words)))
+
+    def texts(self, documents: Sequence[Document]) -> list[Text]:
+        """The documents to learn from, with their phrases."""
+        check_bounds(max_documents=self.max_documents)
+        if not isinstance(self.iterations, int) or self.iterations < 0:
+            raise CoreflibError(f"`iterations` must be 0, 1, 2, …, not {self.iterations!r}.")
+        order = np.random.default_rng(self.random_state).permutation(len(documents))
+        texts = [(documents[at], self.phrases(documents[at])) for at in order[: self.max_documents]]
+        if not any(len(phrases) > 1 for _, phrases in texts):
+            raise CoreflibError("Training needs a document with at least two mentions.")
+        return [(document, phrases) for document, phrases in texts if phrases]
+
+
+def exponents(sweeps: int) -> Iterable[float]:
+    """Haghighi & Klein's schedule, from 1 to e^1.5, which turns sampling into a search."""
+    check_bounds(sweeps=sweeps)
+    return np.exp(np.linspace(0, 1.5, sweeps)).tolist()
+
+
+def draw(log_weights: Array, exponent: float, random: np.random.Generator) -> int:
+    """An index, with a probability proportional to its weight raised to the exponent."""
+    totals = np.exp(exponent * (log_weights - log_weights.max())).cumsum()
+    return int(totals.searchsorted(random.random() * totals[-1], side="right"))
+
+
+def shares(log_weights: Array) -> Array:
+    """The weights, scaled to sum to 1."""
+    weights = np.exp(log_weights - log_weights.max())
+    return weights / weights.sum()
+
+
+def checked_counts(data: Any, shape: tuple[int, ...]) -> Array:
+    """A table of counts from a saved model."""
+    counts = np.array(data, dtype=float)
+    if counts.shape != shape or not (np.isfinite(counts) & (counts >= 0)).all():
+        raise ValueError(f"expected a table of counts with the shape {shape}")
+    return counts
