@@ -45,10 +45,13 @@ def possible(phrase: NounPhrase) -> Array:
 
 
 def head_word(phrase: NounPhrase) -> str:
-    """The last word of a name, all of a coordination, and otherwise the head as it is written."""
+    """The last word of a name, all of a coordination, and otherwise the head as it is written.
+
+    *A pilot, Tom Okafor* is a single mention here, and goes by its name.
+    """
     if phrase.is_coordination:
         return " ".join(phrase.words)
-    if phrase.kind == "name" and phrase.name:
+    if phrase.name:
         return phrase.name[-1].lower()
     return phrase.words[phrase.mention.positions.index(phrase.head)]
 
