@@ -173,7 +173,7 @@ class EntitySampler:
     def salience_counts(self) -> Array:
         """How often an entity of each rank is mentioned by each kind of phrase."""
         counts = np.zeros((len(RANKS), len(KINDS)))
-        np.add.at(counts, (self._ranks(self.labels, 0), self.kinds), 1)
+        np.add.at(counts, (np.array(self._ranks(self.labels, 0)), self.kinds), 1)
         return counts
 
     def profile_counts(self) -> Array:
