@@ -206,7 +206,7 @@ QUIZ = [
         ],
     ),
     Question(
-        "You try twenty settings of a model that trains on raw text, and keep the best on dev. It …",
+        "You train twenty variants of a model on raw text, and keep the best on dev. It …",
         [
             Option("still uses no labels", "The choice among the twenty was made with labels."),
             Option(
