@@ -13,11 +13,13 @@ from coreflib.collector import collector_paused
 from coreflib.decisions import Decision, Resolution
 from coreflib.document import Document, Mention
 from coreflib.errors import CoreflibError, unknown_name
-from coreflib.language import NounPhrase, describe
+from coreflib.language import NounPhrase
 from coreflib.language.parsing import as_document, ensure_parsed
-from coreflib.mentions import gold_mentions, parser_mentions
+from coreflib.language.tagsets import check_language
+from coreflib.mentions import gold_mentions
 from coreflib.mentions.learned import MentionDetector
 from coreflib.partitions import transitive_closure
+from coreflib.profiles import ENGLISH, Profile
 
 __all__ = ["Resolver"]
 
@@ -30,6 +32,7 @@ class Resolver(BaseEstimator):
 
     needs_training = False
     needs_labels = True  # if not, `fit` takes raw texts too, and `learn` never sees a chain
+    profile: Profile = ENGLISH  # a setting of those resolvers that can read other languages
     detector_: MentionDetector
     _held_out: Mapping[int, list[NounPhrase]] = {}  # during `fit`, by the id of the document
 
@@ -58,7 +61,7 @@ class Resolver(BaseEstimator):
         """Learn from documents. Rules have nothing to learn, but their mentions may."""
         if not self.needs_training and self.mentions != "learned":
             return self
-        keys = self._parsed(documents)
+        keys = [ensure_parsed(each) for each in self._training_documents(documents)]
         shown = keys if self.needs_labels else [self._without_answer(key) for key in keys]
         if hasattr(self, "detector_"):
             del self.detector_
@@ -79,7 +82,7 @@ class Resolver(BaseEstimator):
         """Whether `fit` needs labelled documents, if only to see where the mentions are."""
         return self.needs_labels or self.mentions in ("gold", "learned")
 
-    def _parsed(self, documents: Iterable[Document | str]) -> list[Document]:
+    def _training_documents(self, documents: Iterable[Document | str]) -> list[Document]:
         given = [documents] if isinstance(documents, Document | str) else list(documents)
         if self.reads_key and not any(isinstance(doc, Document) and doc.chains for doc in given):
             raise CoreflibError("Training needs a list of documents with labelled chains.")
@@ -87,7 +90,7 @@ class Resolver(BaseEstimator):
             raise CoreflibError("Training needs a list of documents or texts, but got none.")
         if self.reads_key and any(isinstance(each, str) for each in given):
             raise CoreflibError("This model trains on labelled documents. Leave out the raw texts.")
-        return [ensure_parsed(as_document(each)) for each in given]
+        return list(map(as_document, given))
 
     def _without_answer(self, key: Document) -> Document:
         """Gold mentions stay as bare spans, each in a chain of its own."""
@@ -123,12 +126,15 @@ class Resolver(BaseEstimator):
 
     def phrases(self, document: Document) -> list[NounPhrase]:
         """The described mentions that this resolver works on in a parsed document."""
-        unlabelled = document.without_annotation()
+        check_language(document, self.profile.name)
+        unlabelled, describe = document.without_annotation(), self.profile.describe
         if callable(self.mentions):
             return describe(unlabelled, set(self.mentions(unlabelled)))
         if self.mentions == "parser":
-            return describe(unlabelled, parser_mentions(unlabelled))
+            return describe(unlabelled, self.profile.find_mentions(unlabelled))
         if self.mentions == "learned":
+            if self.profile.name != ENGLISH.name:
+                raise CoreflibError("The learned detector is English. Use parser or gold mentions.")
             if id(document) in self._held_out:
                 return self._held_out[id(document)]
             if not hasattr(self, "detector_"):

@@ -8,9 +8,9 @@ import coreflib
 ORDER = """
 collector caching progress errors files tables penn partitions catalogue trees document decisions
 heads tokenizing
-metrics formats corpora language learning mentions resolver rules anaphoricity features
+metrics formats corpora language learning mentions profiles resolver rules anaphoricity features
 clustering models
-applications experiments shortcuts spacy_component display course cli
+applications experiments challenges shortcuts spacy_component display course cli
 """.split()  # noqa: SIM905
 PACKAGE = Path(coreflib.__file__).parent
 

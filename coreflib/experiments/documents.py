@@ -5,10 +5,11 @@ from pathlib import Path
 
 from coreflib.corpora import load
 from coreflib.corpora.catalogue import corpora
-from coreflib.corpora.loading import has_split
+from coreflib.corpora.loading import has_split, is_challenge, refuse_items
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.language.parsing import ensure_parsed, parse
+from coreflib.language.tagsets import tagged_language
 from coreflib.progress import progress
 
 Corpus = str | Path | Sequence[Document]
@@ -22,11 +23,12 @@ def default_split(corpus: Corpus, split: str) -> str | None:
 def labelled_documents(corpus: Corpus, split: str | None) -> list[Document]:
     """The documents of a corpus, which must have chains."""
     if isinstance(corpus, str | Path):
-        documents, name = load(corpus, split), str(corpus)
+        documents, name = load(corpus, None if is_challenge(corpus) else split), str(corpus)
     elif split:
         raise CoreflibError("A list of documents has no splits. Leave `split` out.")
     else:
         documents, name = [corpus] if isinstance(corpus, Document) else list(corpus), "The corpus"
+    refuse_items(documents)
     if not any(document.chains for document in documents):
         raise CoreflibError(f"{name} has no labelled chains to train on or to score against.")
     return documents
@@ -54,7 +56,7 @@ def with_syntax(documents: Sequence[Document], syntax: str | None) -> list[Docum
 
 def syntax_label(documents: Sequence[Document]) -> str:
     """Where the syntax of these documents will come from, if nobody chooses."""
-    if all(document.has_dependencies for document in documents):
+    if all(document.has_dependencies or tagged_language(document) for document in documents):
         return "corpus"
     has_some = any(doc.tokens and (doc.has_trees or doc.has_dependencies) for doc in documents)
     return "corpus and spacy" if has_some else "spacy"
