@@ -5,6 +5,7 @@ import pytest
 import coreflib
 from coreflib import CoreflibError
 from coreflib.corpora import example
+from coreflib.models import load_model
 from coreflib.resolver import Resolver
 
 
@@ -53,3 +54,12 @@ def test_mentions_that_come_from_a_key_need_one(mentions):
 def test_nothing_to_learn_from_is_refused():
     with pytest.raises(CoreflibError, match="got none"):
         Onlooker().fit([])
+
+
+def test_the_command_trains_on_a_plain_text_only_what_needs_no_labels(cli, tmp_path):
+    text, model = tmp_path / "raw.txt", tmp_path / "model.json"
+    text.write_text("Ada sang. She sat. Ada left. She ran.", encoding="utf-8")
+    status, _, error = cli("train", "soon", "--corpus", str(text), "-o", str(model))
+    assert status == 2 and "no labelled chains" in error
+    assert cli("train", "pronoun-em", "--corpus", str(text), "-o", str(model))[0] == 0
+    assert load_model(model).tables_.pronouns["ada"].keys() == {"she"}
