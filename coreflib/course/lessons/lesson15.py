@@ -8,7 +8,7 @@ from typing import Any
 
 from coreflib.corpora import load
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
-from coreflib.course.lessons import fewer_label_studies
+from coreflib.course.lessons import fewer_label_studies, unsupervised_studies
 from coreflib.course.quizzes import Option, Question
 from coreflib.features import get_features
 from coreflib.models.semisupervised import CoTraining, PronounCase, e_step, m_step
@@ -219,5 +219,5 @@ QUIZ = [
     ),
 ]
 
-RUNS: dict[str, Callable[[], Any]] = {**fewer_label_studies.RUNS}
-SLOW_RUNS = set(fewer_label_studies.RUNS)
+RUNS: dict[str, Callable[[], Any]] = {**fewer_label_studies.RUNS, **unsupervised_studies.RUNS}
+SLOW_RUNS = {*fewer_label_studies.RUNS, *unsupervised_studies.SLOW_RUNS}
