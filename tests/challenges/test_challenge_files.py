@@ -98,3 +98,8 @@ def test_only_real_splits_are_offered():
     assert [file.path for file in mirrors.files_of("wsc", "train")] == ["wsc/LICENSE"]
     with pytest.raises(CoreflibError, match=r"Choose from: test\."):
         coreflib.load("wsc", "dev")
+
+
+@pytest.mark.parametrize(("old", "new"), [("\t28\t", "\t28.0\t"), ("ID\tText", "id\tTEXT ")])
+def test_gap_as_a_data_frame_saves_it(read, old, new):
+    assert read("gap", old, new) == read("gap")

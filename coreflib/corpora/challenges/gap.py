@@ -9,6 +9,7 @@ from coreflib.files import split_lines
 
 _COLUMNS = ["ID", "Text", "Pronoun", "Pronoun-offset"]
 _COLUMNS += [name + part for name in "AB" for part in ("", "-offset", "-coref")]
+_SPELLINGS = {column.lower(): column for column in _COLUMNS}
 
 
 def read(text: str, source: str) -> Iterator[Item]:
@@ -20,7 +21,7 @@ def read(text: str, source: str) -> Iterator[Item]:
         try:
             [cells] = csv.reader([line], delimiter="\t")
             if not header:
-                header = [cell.strip() for cell in cells]
+                header = [_SPELLINGS.get(cell.strip().lower(), cell) for cell in cells]
                 if missing := [column for column in _COLUMNS if column not in header]:
                     raise ValueError(f"the header needs a tab-separated column {missing[0]!r}.")
             elif len(cells) != len(header):
@@ -45,7 +46,7 @@ def _item(row: dict[str, str]) -> Item:
 
 
 def _span(row: dict[str, str], column: str) -> Span:
-    words, offset = row[column], row[f"{column}-offset"].strip()
+    words, offset = row[column], row[f"{column}-offset"].strip().removesuffix(".0")
     if not (words and offset.isdecimal() and row["Text"].startswith(words, int(offset))):
         raise ValueError(
             f"{column}-offset is {offset!r}, but the text does not have {words!r} there. "

@@ -14,7 +14,6 @@ from coreflib.tokenizing import token_starts
 Record = dict[str, Any]
 
 WHOLE_SETS: Mapping[str, int | None] = {"wsc": None, "gap": None, "winobias": None}
-SAMPLES = {"wsc": None, "gap": 200, "winobias": 400}  # for language models, which are slow
 
 
 def on_test_sets(model: Any, samples: Mapping[str, int | None] = WHOLE_SETS) -> Record:

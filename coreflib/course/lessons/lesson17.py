@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import fmean
 
-from coreflib.challenges import Prompted
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
 from coreflib.course.lessons import challenge_studies as studies
 from coreflib.course.quizzes import Option, Question
@@ -221,16 +220,14 @@ QUIZ = [
 
 _RESOLVERS = ("parallelism", "hobbs", "sieve", "default")
 _NEURAL = ("neural-ranker", "e2e")
+_SAMPLES = {"wsc": None, "gap": 200, "winobias": 400}  # language models are slow
 
 RUNS = {
     **{f"hard-{name}": partial(studies.on_test_sets, name) for name in _RESOLVERS},
     **{f"hard-{name}": partial(studies.neural_on_test_sets, name) for name in _NEURAL},
     "hard-lm-full": partial(studies.on_test_sets, "lm-full", {"wsc": None}),
-    "hard-lm-partial": partial(studies.on_test_sets, "lm-partial", {"wsc": None, "gap": 200}),
-    "hard-prompted": partial(studies.on_test_sets, "prompted", studies.SAMPLES),
-    "hard-prompted-base": partial(
-        studies.on_test_sets, Prompted("google/flan-t5-base"), {"wsc": None, "winobias": 400}
-    ),
+    "hard-lm-partial": partial(studies.on_test_sets, "lm-partial", {"wsc": None, "gap": 100}),
+    "hard-prompted": partial(studies.on_test_sets, "prompted", _SAMPLES),
     "swap-ontogum": partial(studies.swapping, planted=False),
     "swap-planted": partial(studies.swapping, planted=True),
 }
