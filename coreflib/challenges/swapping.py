@@ -58,7 +58,8 @@ def opposite(word: str, token: Token, names: Mapping[str, str]) -> str:
 def _new_names(document: Document) -> dict[str, str]:
     """A different new name for each first name, so that the same people stay apart."""
     used = {token.word.lower() for token in document.tokens if token.tag == "NNP"}
-    dice, names = random.Random(document.text), {}
+    dice = random.Random(document.text)
+    names: dict[str, str] = {}
     for old, new in ("male-names", "female-names"), ("female-names", "male-names"):
         unused = sorted(words(new) - used)
         names |= dict(

@@ -3,6 +3,7 @@
 The file does not say which sentences are twins. They follow each other, with the answers A and B,
 and one schema has a third sentence. Nor does it say where the candidates are, and it often rewords
 them, as *the son* for *his son*. So we look for the word that tells each from the other.
+That fails for *the juggler* and for *Pam and Paul*, which no resolver can be credited with.
 """
 
 import json

@@ -1,5 +1,6 @@
 """The stored runs of lesson 17: systems on the challenge sets, and gender swapping as a remedy."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -74,6 +75,6 @@ def _labelled(items: Sequence[Item]) -> list[Document]:
         right, starts = item.key.index(True), token_starts(document)
         end = item.places[right][1]
         spans = (end - len(item.puzzle.candidates[right]), end), item.puzzle.span
-        chain = [Mention(*(sum(start < edge for start in starts) for edge in s)) for s in spans]
+        chain = [Mention(bisect_left(starts, a), bisect_left(starts, b)) for a, b in spans]
         labelled.append(document.with_chains([chain]))
     return labelled
