@@ -1,6 +1,8 @@
 """Each module imports only from its own package and those above it."""
 
 import ast
+from importlib import import_module
+from inspect import ismodule
 from pathlib import Path
 
 import coreflib
@@ -31,3 +33,16 @@ def test_imports_point_upwards():
             later = ORDER[ORDER.index(part) + 1 :]
             wrong += [(path.name, name) for name in imported_parts(path) if name in later]
     assert wrong == []
+
+
+def test_no_module_hides_a_public_name():
+    """Importing `package.name` overwrites whatever the package exported as `name`."""
+    hidden = []
+    for path in PACKAGE.rglob("__init__.py"):
+        package = import_module(".".join(path.parent.relative_to(PACKAGE.parent).parts))
+        modules = {file.stem for file in path.parent.iterdir() if file.suffix in ("", ".py")}
+        exported = set(getattr(package, "__all__", ())) & modules
+        for name in exported:
+            import_module(f"{package.__name__}.{name}")
+        hidden += [name for name in exported if ismodule(getattr(package, name))]
+    assert hidden == []

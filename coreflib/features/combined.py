@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coreflib.features.agreeing import agreement, number_match
+from coreflib.features.concord import agreement, number_match
 from coreflib.features.constructions import contraindices, maximal_np, span
 from coreflib.features.declaration import UNKNOWN, feature
 from coreflib.features.grammatical import gender

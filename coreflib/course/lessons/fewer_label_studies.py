@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from coreflib.corpora import load
-from coreflib.course.lessons.runs07 import _sweep
+from coreflib.course.lessons.runs07 import sweep
 from coreflib.document import Document
 from coreflib.experiments import evaluate, learning_curve, paired_test
 from coreflib.features import use_cache
@@ -89,7 +89,7 @@ def co_training() -> Record:
         for size in (1, 2, 4, 8):
             for name, model in models.items():
                 model.set_params(random_state=draw).fit(shuffled[:size], unlabelled=unlabelled)
-                sweeps[name][str(size)].append(_sweep(model, dev))
+                sweeps[name][str(size)].append(sweep(model, dev))
             for label, is_right in audit(co, unlabelled):
                 marks[label].append(is_right)
     return {

@@ -39,7 +39,7 @@ COMPARED: dict[str, dict[str, Any]] = {
 def compare(changes: dict[str, Any]) -> dict[str, Any]:
     """The CoNLL average on dev at each threshold, and more scores at the best of them."""
     model, dev = soon(**changes).fit(load("ontogum", "train")), load("ontogum", "dev")
-    by_threshold = _sweep(model, dev)
+    by_threshold = sweep(model, dev)
     best = max(by_threshold, key=by_threshold.__getitem__)
     tuned = evaluate(model.set_params(threshold=best), "ontogum", "dev").as_dict()
     return {
@@ -50,7 +50,7 @@ def compare(changes: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _sweep(model: MentionPair, keys: list[Document]) -> dict[float, float]:
+def sweep(model: MentionPair, keys: list[Document]) -> dict[float, float]:
     """Score the pairs once, and cluster them at each threshold."""
     responses = defaultdict(list)
     for key in keys:
