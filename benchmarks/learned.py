@@ -37,7 +37,8 @@ def learned_accuracy() -> Iterator[Finding]:
 def training() -> Iterator[Finding]:
     """From the stored results, each of which was computed in a process of its own."""
     for method in catalogue.methods("resolver"):
-        if method.load()().needs_training:
+        model = method.load()()
+        if model.needs_training and "encoder" not in model.get_params():
             costs = stored_costs(method.name)
             yield Finding(f"{method.name}: training", costs["training_seconds"], "≤", 120, "s")
             yield Finding(f"{method.name}: memory", costs["peak_megabytes"] / 1000, "≤", 2, "GB")

@@ -1,5 +1,6 @@
 """The commands that `course.py` hands on once the environment stands."""
 
+import json
 import os
 import subprocess
 import sys
@@ -91,6 +92,19 @@ def default_model() -> None:
 
     documents = coreflib.load("ontogum", "train")
     save_model(Committee(effort=3).fit([*documents, *map(coreflib.parse, documents)]), WEIGHTS)
+
+
+@main.command()
+def linkers() -> None:
+    """Train the baselines for bridging, split antecedents and deixis on GUM's train split."""
+    import coreflib
+    from coreflib.beyond import Bridging, DiscourseDeixis, SplitAntecedents
+    from coreflib.beyond.weights import SHIPPED
+    from coreflib.files import write_text
+
+    train, kinds = coreflib.load("gum", "train"), (Bridging, SplitAntecedents, DiscourseDeixis)
+    learned = {kind.kind: kind().fit(train).learned() for kind in kinds}
+    write_text(SHIPPED, json.dumps(learned, ensure_ascii=False) + "\n")
 
 
 @main.command()

@@ -27,7 +27,8 @@ pronouns leaves most chains broken, so judge it by *Pronouns*.
 
 Each run had a fresh process and one thread. *Training* is in CPU seconds, and is blank if the run
 trained nothing. *Words/s* is the speed of resolving, per CPU second. Neither includes parsing.
-*Memory* is the whole process's peak in MB, with Python, the corpus and any parser.
+*Memory* is the whole process's peak in MB, with Python, the corpus and any parser. The
+[neural models](neural.md) read their encodings from the cache, so their times leave encoding out.
 """
 _CORPORA = {
     "litbank": """\

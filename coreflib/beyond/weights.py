@@ -1,6 +1,6 @@
 """Learning a weight for each named sign and clue, and the weights that come with the library.
 
-`python -m tools.linkers` trains the latter again, on GUM's train split.
+`python course.py linkers` trains the latter again, on GUM's train split.
 """
 
 import json

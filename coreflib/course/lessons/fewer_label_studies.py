@@ -122,9 +122,9 @@ def _curve(
 
 def _tuned(sweeps: Sequence[dict[float, float]]) -> Record:
     """One threshold serves all the draws."""
-    best = max(sweeps[0], key=lambda threshold: fmean(sweep[threshold] for sweep in sweeps))
-    at_half = fmean(sweep[0.5] for sweep in sweeps)
-    return {"threshold": best, "at_half": at_half, **_spread(sweep[best] for sweep in sweeps)}
+    best = max(sweeps[0], key=lambda threshold: fmean(each[threshold] for each in sweeps))
+    at_half = fmean(each[0.5] for each in sweeps)
+    return {"threshold": best, "at_half": at_half, **_spread(each[best] for each in sweeps)}
 
 
 def _spread(scores: Iterable[float]) -> Record:
