@@ -226,7 +226,7 @@ RUNS = {
     **{f"hard-{name}": partial(studies.on_test_sets, name) for name in _RESOLVERS},
     **{f"hard-{name}": partial(studies.neural_on_test_sets, name) for name in _NEURAL},
     "hard-lm-full": partial(studies.on_test_sets, "lm-full", {"wsc": None}),
-    "hard-lm-partial": partial(studies.on_test_sets, "lm-partial", {"wsc": None}),
+    "hard-lm-partial": partial(studies.on_test_sets, "lm-partial", {"wsc": None, "gap": 200}),
     "hard-prompted": partial(studies.on_test_sets, "prompted", _SAMPLES),
     "swap-ontogum": partial(studies.swapping, planted=False),
     "swap-planted": partial(studies.swapping, planted=True),
