@@ -15,10 +15,9 @@ from typing import Any, Self
 
 from coreflib.beyond.lexical import category, collected_patterns, patterns_in, wordnet_relations
 from coreflib.beyond.linker import Linker, answers_of
-from coreflib.beyond.text import Text, rounded
+from coreflib.beyond.text import Text, parsed_keys, rounded
 from coreflib.decisions import Resolution
 from coreflib.document import Document, Mention
-from coreflib.language.parsing import ensure_parsed
 from coreflib.metrics import Score, bridging_scores
 
 WINDOW = 5  # sentences
@@ -97,7 +96,7 @@ class Bridging(Linker):
 
     def fit(self, documents: Iterable[Document]) -> Self:
         """Collect the patterns from the documents' text, and then learn from their links."""
-        keys = list(map(ensure_parsed, documents))
+        keys = parsed_keys(documents)
         self.patterns_ = collected_patterns(keys)
         return super().fit(keys)
 

@@ -6,11 +6,12 @@ they add up to less than 0. *Clues* are facts about a candidate, and the highest
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
-from coreflib.beyond.text import Text, rounded
+from coreflib.beyond.text import Text, parsed_keys, rounded
 from coreflib.beyond.weights import BIAS, Example, Weights, clue_weights, shipped, sign_weights
 from coreflib.decisions import Candidate, Decision, Resolution
 from coreflib.document import Document, Link, Mention
@@ -62,12 +63,12 @@ class Linker(BaseEstimator):
         self, document: Document | str, anaphors: Iterable[Mention] | None = None
     ) -> Resolution:
         """Find the anaphors, unless they are given, and resolve them."""
-        given = None if anaphors is None else sorted(set(map(Mention.bare, anaphors)))
+        given = None if anaphors is None else _in_order(anaphors)
         parsed = ensure_parsed(as_document(document))
         if not all(m.start < m.end <= len(parsed.tokens) for m in given or ()):
             raise CoreflibError(f"Each anaphor must cover some of {parsed.name}'s tokens.")
         text = self.read(parsed, given or ())
-        weights = self.learned()["weights"] if self.weights is None else self.weights
+        weights = self.learned()["weights"] if self.weights is None else _checked(self.weights)
         if given is None:
             given = [m for m in self.suspects(text) if _total(weights, self._signs(text, m)) >= 0]
         decisions = [each for anaphor in given for each in self.decide(text, anaphor, weights)]
@@ -93,7 +94,7 @@ class Linker(BaseEstimator):
         """Learn the weights afresh from documents that are labelled with this kind of anaphora."""
         suspects: list[Example] = []
         choices: list[list[Example]] = []
-        for key in map(ensure_parsed, documents):
+        for key in parsed_keys(documents):
             answers = self.answers(key)
             text = self.read(key, answers)
             suspects += [(self._signs(text, m), m in answers) for m in self.suspects(text)]
@@ -114,7 +115,8 @@ class Linker(BaseEstimator):
         if not document.chains:
             raise CoreflibError(
                 f"{type(self).__name__} needs identity chains, with a singleton for every other "
-                f"phrase, and {document.name} has none. Mark them as in `[A ferry]1 … [the deck]2`."
+                f"phrase, and {document.name} has none. Mark them, and pass the document that "
+                'you get from coreflib.labelled("[A ferry]1 sank. [The deck]2 broke.").'
             )
         return Text(document, document.chains, anaphors)
 
@@ -168,6 +170,19 @@ def answers_of(decisions: Iterable[Decision]) -> Answers:
         if decision.antecedent is not None:
             found.setdefault(decision.anaphor, []).append(decision.antecedent)
     return found
+
+
+def _in_order(anaphors: Iterable[Mention]) -> list[Mention]:
+    given = list(anaphors) if isinstance(anaphors, Iterable) else None
+    if given is None or not all(isinstance(each, Mention) for each in given):
+        raise CoreflibError("`anaphors` must be a list of mentions, such as [Mention(7, 9)].")
+    return sorted(set(map(Mention.bare, given)))
+
+
+def _checked(weights: Mapping[str, float]) -> Mapping[str, float]:
+    if not isinstance(weights, Mapping) or not all(isinstance(w, Real) for w in weights.values()):
+        raise CoreflibError('`weights` must give each clue a number, as in {"place 1": 0.5}.')
+    return weights
 
 
 def _total(weights: Mapping[str, float], names: Iterable[str]) -> float:

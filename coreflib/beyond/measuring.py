@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from coreflib.beyond.linker import Linker, answers_of
+from coreflib.beyond.text import parsed_keys
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.experiments.significance import Estimate, weighted_scores
-from coreflib.language.parsing import ensure_parsed
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,9 +34,11 @@ def measure(
     linker: Linker, documents: Iterable[Document], *, anaphors_given: bool = False
 ) -> Measurement:
     """Score a linker as it stands. The 95% intervals come from resampling the documents."""
+    if not isinstance(linker, Linker):
+        raise CoreflibError(f"Expected a linker, such as Bridging(), but got {linker!r}.")
     cases, answered = [], 0
     counts: dict[str, list[Any]] = {}
-    for key in map(ensure_parsed, documents):
+    for key in parsed_keys(documents):
         answers = linker.answers(key)
         result = linker.predict(key, answers if anaphors_given else None)
         cases.append(len(answers))

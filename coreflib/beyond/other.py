@@ -49,8 +49,8 @@ class OtherAnaphora(Bridging):
         if self.wordnet and is_kind_of(noun, kind):
             yield "WordNet: a kind of it"
 
-    def fit(self, documents: Iterable[Document]) -> Self:
-        """Collect the patterns. The documents need no labels."""
+    def fit(self, documents: Iterable[Document | str]) -> Self:
+        """Collect the patterns. The documents need no labels, so raw texts will do."""
         self.patterns_ = collected_patterns(documents)
         return self
 

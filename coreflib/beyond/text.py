@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from coreflib.document import Document, Mention
+from coreflib.errors import CoreflibError
 from coreflib.features.patterns.nouns import noun_of
 from coreflib.language import describe
 from coreflib.language.dependencies import Dependencies
+from coreflib.language.parsing import as_document, ensure_parsed
 
 
 class Text:
@@ -64,6 +66,16 @@ class Text:
     def lemma(self, position: int | None) -> str:
         """A word's lemma in lower case, or the empty string for no word."""
         return "" if position is None else self.document.tokens[position].lemma.lower()
+
+
+def parsed_keys(documents: Iterable[Document]) -> list[Document]:
+    """The labelled documents to train or score on, each with a parse."""
+    given = [documents] if isinstance(documents, Document | str) else list(documents)
+    if any(isinstance(each, str) for each in given):
+        raise CoreflibError(
+            'This needs labelled documents, not text or a name. Try coreflib.load("gum", "dev").'
+        )
+    return [ensure_parsed(as_document(each)) for each in given]
 
 
 def rounded(number: int) -> str:

@@ -168,8 +168,30 @@ def test_measuring_sets_and_clauses_by_hand():
         (lambda: measure(SplitAntecedents(), [CREW, CREW]), "labelled with split antecedent"),
         (lambda: measure(DiscourseDeixis(), [example("beyond-pier")]), "at least two"),
         (lambda: DiscourseDeixis().predict(CREW, [Mention(90, 91)]), "must cover"),
+        (lambda: Bridging().predict(HULL, ["The hull"]), "list of mentions"),
+        (lambda: Bridging().predict(HULL, Mention(0, 1)), "list of mentions"),
+        (lambda: DiscourseDeixis(weights=["place 1"]).predict(CREW), "each clue a number"),
+        (lambda: DiscourseDeixis(weights={"place 1": "1"}).predict(CREW), "each clue a number"),
+        (lambda: Bridging().fit(["The hull was rotten."]), "labelled documents, not text"),
+        (lambda: measure(SplitAntecedents(), "gum"), "not text or a name"),
+        (lambda: measure(DiscourseDeixis(), example("beyond-pier")), "at least two"),
+        (lambda: measure(SplitAntecedents, [CREW, CREW]), "Expected a linker"),
     ],
 )
 def test_bad_input_is_named(call, message):
     with pytest.raises(CoreflibError, match=message):
         call()
+
+
+def test_the_advice_for_a_text_without_chains_works():
+    with pytest.raises(CoreflibError) as refusal:
+        Bridging(wordnet=False).predict("A ferry sank. The deck broke.")
+    marked = coreflib.labelled(str(refusal.value).split('"')[1])
+    [decision] = Bridging(weights={}, wordnet=False).predict(marked, marked.mentions[1:]).decisions
+    assert marked.text_of(decision.antecedent) == "A ferry"
+
+
+def test_other_anaphora_reads_raw_text():
+    text = "The survey lists rust and other risks."
+    assert OtherAnaphora().fit([text]).patterns_ == ["rust and other risk"]
+    assert OtherAnaphora().fit(text).patterns_ == ["rust and other risk"]

@@ -244,3 +244,13 @@ def test_mullers_instances_and_filter():
 def test_a_bad_setting_is_named(model, message):
     with pytest.raises(CoreflibError, match=message):
         model.fit(texts()[:2])
+
+
+def test_the_steps_of_em_name_bad_input():
+    case = PronounCase("it", "", ("boat", "aunt"))
+    with pytest.raises(CoreflibError, match="as in PronounCase"):
+        m_step([("it", ["boat", "aunt"])], [[0.5, 0.5]])
+    with pytest.raises(CoreflibError, match="a number for each word"):
+        m_step([case], [[1]])
+    with pytest.raises(CoreflibError, match="Did you mean 'pronoun'"):
+        e_step(m_step([case], [[0.5, 0.5]]), case, ["pronouns"])

@@ -15,6 +15,7 @@ from functools import cached_property
 from math import log, prod
 from typing import NamedTuple
 
+from coreflib.errors import CoreflibError, unknown_name
 from coreflib.learning.classifier import checked
 
 FACTORS = ("pronoun", "context", "word", "jump")
@@ -61,6 +62,7 @@ class Tables:
 
     def joint(self, case: PronounCase, factors: Sequence[str] = FACTORS) -> list[float]:
         """For each candidate, the product of these factors."""
+        check_factors(factors)
         found = (self.factors(case, jump) for jump in range(len(case.words)))
         return [prod(each[name] for name in factors) for each in found]
 
@@ -83,6 +85,10 @@ def e_step(tables: Tables, case: PronounCase, factors: Sequence[str] = FACTORS) 
 
 def m_step(cases: Sequence[PronounCase], shares: Sequence[Sequence[float]]) -> Tables:
     """Count as if the shares were labels: half a share is half an occurrence (equation 7)."""
+    if not all(isinstance(case, PronounCase) for case in cases):
+        raise CoreflibError('Give each case as in PronounCase("it", "", ("boat", "aunt")).')
+    if [len(case.words) for case in cases] != [len(parts) for parts in shares]:
+        raise CoreflibError("`shares` needs a list for each case, with a number for each word.")
     pronouns: Counts = defaultdict(lambda: defaultdict(float))
     contexts: Counts = defaultdict(lambda: defaultdict(float))
     jumps = [0.0] * max((len(case.words) for case in cases), default=0)
@@ -103,6 +109,15 @@ def informed_start(cases: Sequence[PronounCase]) -> list[list[float]]:
         normalised([_share(pairs[w, case.pronoun], words[w], 1, len(CLASSES)) for w in case.words])
         for case in cases
     ]
+
+
+def check_factors(factors: Sequence[str]) -> None:
+    """Refuse anything but a list of the factors' names."""
+    for name in [factors] if isinstance(factors, str) else factors:
+        if name not in FACTORS:
+            raise unknown_name("factor", name, FACTORS)
+    if isinstance(factors, str):
+        raise CoreflibError(f"`factors` must be a list, such as [{factors!r}].")
 
 
 def normalised(weights: Sequence[float]) -> list[float]:

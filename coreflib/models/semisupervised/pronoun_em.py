@@ -19,7 +19,7 @@ from typing import Any
 
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import CoreflibError
 from coreflib.language import Constraints, Gender, NounPhrase
 from coreflib.language.lexicon import words
 from coreflib.models.semisupervised import em
@@ -127,11 +127,7 @@ class PronounEM(Resolver):
 
     def _check_settings(self) -> None:
         check_counts(1, iterations=self.iterations)
-        for name in [self.factors] if isinstance(self.factors, str) else self.factors:
-            if name not in FACTORS:
-                raise unknown_name("factor", name, FACTORS)
-        if isinstance(self.factors, str):
-            raise CoreflibError(f"`factors` must be a list, such as [{self.factors!r}].")
+        em.check_factors(self.factors)
         amounts = self.smoothing if isinstance(self.smoothing, list | tuple) else ()
         if len(amounts) != 2 or not all(isinstance(x, Real) and float(x) >= 0 for x in amounts):
             raise CoreflibError("`smoothing` must be two numbers from 0, such as (0.1, 0.1).")

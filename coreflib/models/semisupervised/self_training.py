@@ -139,7 +139,7 @@ class SelfTraining(SupervisedTwin):
     def learn(self, documents: Sequence[Document]) -> None:
         check_counts(0, rounds=self.rounds)
         rows, sizes = self._sample(documents)
-        labels = np.repeat(sizes == 1, sizes)  # steps 1c and 1d: only a lone candidate is right
+        labels = np.repeat(sizes == 1, sizes)  # step 1: only a lone candidate is right
         self._train(rows, labels)  # step 2
         self.changes_: list[int] = []
         for _ in range(self.rounds):
