@@ -57,11 +57,27 @@ def _divided_by(total: Callable[[Counter[str], str], float]) -> Callable[[Cases,
     return table
 
 
+def _last_share_only(cases: Cases, shares: Scores) -> Table:
+    kept = {
+        (pronoun, word): share
+        for (pronoun, words), parts in zip(cases, shares, strict=True)
+        for word, share in zip(words, parts, strict=True)
+    }
+    return _pronoun_table([(p, [word]) for p, word in kept], [[x] for x in kept.values()])
+
+
+def _inside_out(cases: Cases, shares: Scores) -> Table:
+    swapped = [(word, [pronoun]) for pronoun, words in cases for word in words]
+    return _pronoun_table(swapped, [[share] for parts in shares for share in parts])
+
+
 def _rounded(table: Table) -> Table:
     return {w: {p: round(x, 3) for p, x in table[w].items() if x} for w in sorted(table)}
 
 
 def _judge_stuck(answer: Cases) -> str:
+    if any(isinstance(x, str) or len(x) != 2 or not isinstance(x[0], str) for x in answer):
+        return 'Give a list of cases, each of the form ("it", ["boat", "aunt"]).'
     if len({pronoun for pronoun, _ in answer}) < 2:
         return "Use at least two different pronouns."
     if any(isinstance(words, str) or len(set(words)) < 2 for _, words in answer):
@@ -96,6 +112,8 @@ EXERCISES = {
             ),
             Mistake({"doctor": 0.182, "nurse": 0.818}, "The jump counts too."),
             Mistake({"doctor": 0, "nurse": 1}, "Self-training picks a winner. EM shares out."),
+            Mistake({"doctor": 0.6, "nurse": 0.4}, "P(she | word) counts too."),
+            Mistake({"doctor": 25, "nurse": 75}, "Give fractions that sum to 1, not percentages."),
         ],
         hints=[
             "For each candidate, multiply the probability of *she* by that of its jump.",
@@ -117,6 +135,10 @@ EXERCISES = {
                 "In a tie only the nearest wins, and that is the first.",
             ),
             Mistake(_labelling(lambda row, at: at == 0), "The best need not be the nearest."),
+            Mistake(
+                _labelling(lambda row, at: (row[at], at) == max((x, n) for n, x in enumerate(row))),
+                "Your tie goes to the last candidate, but the nearest is the first.",
+            ),
         ],
         hints=[
             "Treat each pronoun's list by itself, and find the place of its highest score.",
@@ -129,7 +151,11 @@ EXERCISES = {
         summary=_rounded,
         form="a dictionary from each word to a dictionary from pronouns to probabilities",
         mistakes=[
-            Mistake(_divided_by(lambda *_: 1), "Those are counts. Divide by each word's total."),
+            Mistake(
+                _divided_by(lambda *_: 1), "Divide each word's counts by the sum of its shares."
+            ),
+            Mistake(_last_share_only, "A word can meet a pronoun twice. Add the shares up."),
+            Mistake(_inside_out, "The word is the outer key: `table[word][pronoun]`."),
             Mistake(
                 _divided_by(Counter.__getitem__),
                 "That is P(word | pronoun). It is each word's row that must add up to 1.",
@@ -147,6 +173,7 @@ EXERCISES = {
     "stuck": Construction(
         judge=_judge_stuck,
         mistakes=[
+            Mistake([("she", "aunt", "boat"), ("it", "aunt", "boat")], "each of the form"),
             Mistake([("she", ["aunt", "boat"])], "two different pronouns"),
             Mistake([("she", ["aunt"]), ("it", ["boat"])], "two different words"),
             Mistake([("she", ["aunt", "boat"]), ("it", ["boat", "pier"])], "EM gets going"),
@@ -160,7 +187,12 @@ EXERCISES = {
         expected=_right_positives,
         tolerance=0.01,
         form="a share between 0 and 1",
-        mistakes=[Mistake(0.95, "That is over all the guesses. Keep only the positive ones.")],
+        mistakes=[
+            Mistake(0.95, "That is over all the guesses. Keep only the positive ones."),
+            Mistake(0, "A chain holds mentions, not phrases. Look for each phrase's `mention`."),
+            Mistake(0.04, "Keep only the positive guesses, and divide by the number of those."),
+            Mistake(0.7, "That is the lesson's figure for OntoGUM. Measure this model."),
+        ],
         hints=[
             "Keep the guesses with `is_coreferent`. The key of each is `keys[guess.document]`.",
             "A guess is right if one of the key's `chains` has both phrases' `mention`.",
@@ -182,7 +214,7 @@ QUIZ = [
         ],
     ),
     Question(
-        "You run exact EM for more iterations. What is certain?",
+        "You run EM for more iterations. What is certain?",
         [
             Option("Accuracy does not fall.", "EM never sees it, and on OntoGUM it does fall."),
             Option(

@@ -13,6 +13,13 @@ from coreflib.metrics import bridging_scores, split_antecedent_score
 
 Counts = Mapping[str, int]
 
+_KINDS = {
+    "The pedals": "bridging",
+    "the machine": "identity",
+    "We": "split",
+    "this": "deixis",
+    "another bicycle": "other",
+}
 _KEY = {"the hull": "it", "the mast": "it", "the bell": "a church", "the door": "a church"}
 _RESPONSE = {"the hull": "it", "the mast": "a ferry", "the bell": "a ferry", "the sun": "a church"}
 _HITS = [
@@ -27,10 +34,13 @@ _TREES = [
     ("A", []),
     ("A", [("B", [])]),
     ("A", [("B", []), ("C", [])]),
+    ("A", [("B", []), ("C", []), ("D", [])]),
+    ("A", [("B", [("C", [])]), ("D", [])]),
     ("A", [("B", [("C", [])]), ("D", [("E", []), ("F", [("G", [])])])]),
 ]
 _PEOPLE: list[set[Any]] = [{"Marta"}, {"Tom"}, {"Una"}, {"Ivo"}]
 _SETS = {"we": {"Marta", "Tom"}, "they": {"Una", "Ivo"}}
+_AS_FRACTIONS = "Those are percentages. Give fractions between 0 and 1."
 
 
 def _three_scores() -> dict[str, float]:
@@ -52,6 +62,8 @@ def _frontier(tree: Any, side: int = -1) -> Iterator[str]:
 def _judge_sets(answer: Any) -> str:
     if set(answer) != set(_SETS):
         return 'Give a set for "we" and one for "they".'
+    if not all(set(members) <= set().union(*_PEOPLE) for members in answer.values()):
+        return 'Give each pronoun a set of the four names, spelled as in {"Marta", "Tom"}.'
     if any(set(answer[anaphor]) & _SETS[anaphor] for anaphor in _SETS):
         return "A pronoun still has one of its real members."
     key, response = (
@@ -70,25 +82,23 @@ def _on_the_classroom() -> dict[str, float]:
 
 EXERCISES = {
     "kinds": Value(
-        expected=lambda: {
-            "The pedals": "bridging",
-            "the machine": "identity",
-            "We": "split",
-            "this": "deixis",
-            "another bicycle": "other",
-        },
+        expected=lambda: _KINDS,
         form='a dictionary with "identity", "bridging", "other", "split" or "deixis" for each',
         mistakes=[
             Mistake(
-                {
-                    "The pedals": "bridging",
-                    "the machine": "bridging",
-                    "We": "split",
-                    "this": "deixis",
-                    "another bicycle": "other",
-                },
+                _KINDS | {"the machine": "bridging"},
                 "A new noun does not make a new thing. Is the machine a part, or the whole tandem?",
-            )
+            ),
+            Mistake(_KINDS | {"We": "identity"}, "Which one earlier phrase names all of “we”?"),
+            Mistake(_KINDS | {"this": "identity"}, "Did the ditch annoy her, or what happened?"),
+            Mistake(
+                _KINDS | {"another bicycle": "bridging"},
+                "It is related to the tandem, but one word says how. There is a closer label.",
+            ),
+            Mistake(
+                _KINDS | {"another bicycle": "other-anaphora"},
+                'That is the right kind. Its label here is just "other".',
+            ),
         ],
         hints=[
             "First ask if the phrase names the very same thing as one earlier noun phrase.",
@@ -97,6 +107,7 @@ EXERCISES = {
     ),
     "three-scores": Value(
         expected=_three_scores,
+        tolerance=0.005,
         form='three fractions, as in {"recognition": 0.1, "mention": 0.2, "entity": 0.3}',
         mistakes=[
             Mistake(
@@ -107,6 +118,15 @@ EXERCISES = {
                 {"recognition": 0.5, "mention": 0.25, "entity": 0.5},
                 "Recognition does not look at the anchor. “The bell” is an anaphor on both sides.",
             ),
+            Mistake(
+                {"recognition": 0.75, "mention": 1 / 3, "entity": 2 / 3},
+                "Divide by all of a side's anaphors, and not only by those that both sides have.",
+            ),
+            Mistake(
+                {"recognition": 0.6, "mention": 0.2, "entity": 0.4},
+                "There are five rows, but the key has four anaphors, and so has the response.",
+            ),
+            Mistake({"recognition": 75, "mention": 25, "entity": 50}, _AS_FRACTIONS),
         ],
         hints=[
             "Each side has four anaphors, so recall, precision and F1 are all equal.",
@@ -126,6 +146,12 @@ EXERCISES = {
                 lambda hits, frequency: max(hits, key=lambda n: hits[n] / (frequency[n] or 1)),
                 "If no pattern was ever seen there is no evidence, so return None.",
             ),
+            Mistake(
+                lambda hits, frequency: min(
+                    filter(hits.get, hits), key=frequency.get, default=None
+                ),
+                "A rare noun need not win. It is the hits per use of the noun that count.",
+            ),
         ],
         hints=[
             "What is the same for every candidate cannot change which of them is best.",
@@ -137,6 +163,7 @@ EXERCISES = {
         mistakes=[
             Mistake(_SETS, "one of its real members"),
             Mistake({"we": {"Una"}, "they": {"Tom"}}, "not perfect"),
+            Mistake({"we": "Una and Ivo", "they": "Marta and Tom"}, "a set of the four names"),
         ],
         hints=[
             "The key's sets are paired with the response's in whichever way scores best.",
@@ -154,6 +181,10 @@ EXERCISES = {
                 lambda tree: [*_frontier(tree, 0)],
                 "A segment closes when its next sibling begins, so follow the last child.",
             ),
+            Mistake(
+                lambda tree: [*_frontier(tree)][1:],
+                "Both ends are on the frontier: the last segment with no children, and the root.",
+            ),
         ],
         hints=[
             "Unpack a segment with `name, children = tree`.",
@@ -164,7 +195,11 @@ EXERCISES = {
         expected=_on_the_classroom,
         tolerance=0.02,
         form='two fractions, as in {"span": 0.1, "head": 0.2}, with the anaphors given',
-        mistakes=[Mistake({"span": 0.21, "head": 0.47}, "Those are GUM's. Measure the classroom.")],
+        mistakes=[
+            Mistake({"span": 0.21, "head": 0.47}, "Those are GUM's. Measure the classroom."),
+            Mistake({"span": 0, "head": 0.28}, "Give it the anaphors: `anaphors_given=True`."),
+            Mistake({"span": 0, "head": 58.3}, _AS_FRACTIONS),
+        ],
         hints=[
             "Call `measure(linker, documents, anaphors_given=True)`.",
             'Its result has the score by head in `.f1["head"].value`.',
