@@ -126,3 +126,13 @@ def test_a_write_that_fails_halfway_leaves_the_old_file():
         scratch.write_text("half")
         raise KeyboardInterrupt
     assert Path("precious.txt").read_text() == "precious" and not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("model", "advice"),
+    [("dutch-ranker", "openboek -o dutch-ranker.json"), ("e2e", "ontogum -o e2e.safetensors")],
+)
+def test_an_untrained_model_is_told_a_corpus_that_it_can_read(cli, tmp_path, model, advice):
+    (tmp_path / "story.txt").write_text("Ada sat.")
+    status, _, errors = cli("resolve", tmp_path / "story.txt", "--model", model)
+    assert status == 2 and advice in errors

@@ -32,14 +32,17 @@ def resolve(
     format = streams.output_format(to, output, default="brackets", choices=FORMATS)
     documents = streams.read_input(source, source_format, keep_mark=format in streams.APPLICATIONS)
 
+    from coreflib.language.tagsets import corpus_in
     from coreflib.models import get_model
     from coreflib.progress import progress
 
     resolver = get_model(model)
     if not resolver.is_ready:
+        corpus = corpus_in(resolver.profile.name)
+        file = f"{model}.safetensors" if "encoder" in resolver.get_params() else f"{model}.json"
         raise CoreflibError(
-            f"The model {model} is not trained. Run `coreflib train {model} --corpus ontogum "
-            f"-o {model}.json`, then pass --model {model}.json."
+            f"The model {model} is not trained. Run `coreflib train {model} --corpus {corpus} "
+            f"-o {file}`, then pass --model {file}."
         )
     results = [
         resolver.predict(document, explain=False).document

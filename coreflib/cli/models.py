@@ -1,6 +1,8 @@
 """Commands that train, measure and list models."""
 
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -18,6 +20,9 @@ mentions_option = click.option(
 syntax_option = click.option(
     "--syntax", metavar="corpus|spacy", help="[default: the corpus's, if it has any]"
 )
+encoder_option = click.option(
+    "--encoder", metavar="NAME_OR_FOLDER", help="A neural model's pretrained encoder."
+)
 
 
 @click.command()
@@ -27,6 +32,7 @@ syntax_option = click.option(
 @mentions_option
 @syntax_option
 @click.option("--singletons", default="drop", metavar="keep|drop", show_default=True)
+@encoder_option
 @streams.json_option
 def evaluate(
     model: str,
@@ -35,6 +41,7 @@ def evaluate(
     mentions: str | None,
     syntax: str | None,
     singletons: str,
+    encoder: str | None,
     as_json: bool,
 ) -> None:
     """Train MODEL if it needs it, then resolve a corpus and score the result.
@@ -45,15 +52,19 @@ def evaluate(
     from coreflib import challenges, experiments
     from coreflib.corpora.loading import is_challenge
 
+    system = _with_encoder(model, encoder) if encoder else model
     evaluation: challenges.Scorecard | experiments.Evaluation
     if not is_challenge(corpus):
         evaluation = experiments.evaluate(
-            model, corpus, split, mentions=mentions, syntax=syntax, singletons=singletons
+            system, corpus, split, mentions=mentions, syntax=syntax, singletons=singletons
         )
     elif syntax not in (None, "spacy") or singletons != "drop":
         raise CoreflibError(f"{corpus} has no syntax and no singletons. Leave those options out.")
     else:
-        evaluation = challenges.evaluate(model, corpus, split, mentions=mentions)
+        evaluation = challenges.evaluate(system, corpus, split, mentions=mentions)
+    if encoder:
+        named = {**evaluation.settings, "model": model, "encoder": encoder}
+        evaluation = replace(evaluation, settings=named)
     if as_json:
         streams.print_json(evaluation.as_dict())
     else:
@@ -66,7 +77,7 @@ def evaluate(
 @click.option("-o", "--output", required=True, type=Path, metavar="FILE")
 @mentions_option
 @syntax_option
-@click.option("--encoder", metavar="NAME_OR_FOLDER", help="A neural model's pretrained encoder.")
+@encoder_option
 def train(
     model: str,
     corpus: str,
@@ -81,13 +92,9 @@ def train(
     from coreflib.models import get_model, save_model
 
     streams.check_writable(output)
-    resolver = get_model(model)
+    resolver = _with_encoder(model, encoder) if encoder else get_model(model)
     if mentions:
         resolver.set_params(mentions=mentions)
-    if encoder and "encoder" not in resolver.get_params():
-        raise CoreflibError(f"{model} has no encoder. --encoder is for neural-ranker and e2e.")
-    if encoder:
-        resolver.set_params(encoder=Path(encoder) if Path(encoder).is_dir() else encoder)
     read = labelled_documents if resolver.reads_key else load
     documents = read(corpus, default_split(corpus, "train"))
     if hasattr(resolver, "trained"):
@@ -113,6 +120,15 @@ def list_methods(as_json: bool) -> None:
     else:
         table = [[column.title() for column in columns], *(list(row.values()) for row in rows)]
         click.echo(text_table(table, text_columns=len(columns)))
+
+
+def _with_encoder(model: str, encoder: str) -> Any:
+    from coreflib.models import get_model
+
+    resolver = get_model(model)
+    if "encoder" not in resolver.get_params():
+        raise CoreflibError(f"{model} has no encoder. --encoder is for neural-ranker and e2e.")
+    return resolver.set_params(encoder=Path(encoder) if Path(encoder).is_dir() else encoder)
 
 
 COMMANDS = [evaluate, train, list_methods]

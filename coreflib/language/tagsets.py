@@ -24,6 +24,11 @@ def tagged_language(document: Document) -> str:
     return ""
 
 
+def corpus_in(language: str) -> str:
+    """The corpus to train on for a language."""
+    return _KNOWN[language][1] if language in _KNOWN else "ontogum"
+
+
 def check_language(document: Document, wanted: str) -> None:
     """Refuse a document whose tags show that it is not in the wanted language."""
     found = tagged_language(document)

@@ -174,9 +174,14 @@ def test_bad_settings_are_named(tiny, few, settings, message):
 def test_the_command_line_trains_with_an_encoder_of_ones_own(cli, tiny, few, tmp_path):
     corpus, model = tmp_path / "few.conllu", tmp_path / "model.safetensors"
     corpus.write_text(coreflib.formats.write(few[:1], "conllu"), encoding="utf-8")
+    (story := tmp_path / "story.txt").write_text("Ada sat. She read.")
     assert cli("train", "e2e", "--corpus", corpus, "--encoder", tiny, "-o", model)[0] == 0
     assert load_model(model).encoder == str(tiny)
-    assert cli("resolve", corpus, "--model", model)[0] == 0
+    for form in ("brackets", "text", "html", "conllu", "offsets"):
+        status, output, _ = cli("resolve", story, "--model", model, "--to", form)
+        assert status == 0 and (form == "offsets" or "Ada" in output)
+    status, output, _ = cli("evaluate", model, "--corpus", corpus, "--encoder", tiny, "--json")
+    assert status == 0 and json.loads(output)["settings"]["encoder"] == str(tiny)
     status, _, errors = cli("train", "soon", "--corpus", corpus, "--encoder", tiny, "-o", model)
     assert status == 2 and "has no encoder" in errors
 

@@ -5,11 +5,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from sklearn.base import clone
+
 from coreflib import challenges, experiments
 from coreflib.challenges import Item, swap_gender
 from coreflib.corpora import load
+from coreflib.course.lessons.neural_studies import LARGE_ENCODER, trained
 from coreflib.document import Document, Mention
 from coreflib.models import get_model
+from coreflib.resolver import Resolver
 from coreflib.tokenizing import token_starts
 
 Record = dict[str, Any]
@@ -28,8 +32,6 @@ def on_test_sets(model: Any, samples: Mapping[str, int | None] = WHOLE_SETS) -> 
 
 def neural_on_test_sets(name: str) -> Record:
     """The same for one of the full-size resolvers of lesson 16."""
-    from coreflib.course.lessons.neural_studies import trained
-
     return on_test_sets(trained(name))
 
 
@@ -42,10 +44,20 @@ def swapping(planted: bool) -> Record:
     training = load("ontogum", "train", sample=40 if planted else None)
     if planted:
         training += _labelled([i for i in load("winobias", "dev") if i.group.endswith("pro")])
-    record: Record = {"settings": {"corpus": "winobias test, ontogum dev", "planted": planted}}
+    return _before_and_after(get_model("mention-ranker"), training, planted=planted)
+
+
+def neural_swapping() -> Record:
+    """The same for the neural ranker with the large encoder, on 60 of OntoGUM's documents."""
+    ranker = get_model("neural-ranker").set_params(encoder=LARGE_ENCODER)
+    return _before_and_after(ranker, load("ontogum", "train", sample=60), encoder=LARGE_ENCODER)
+
+
+def _before_and_after(model: Resolver, training: list[Document], **settings: Any) -> Record:
+    record: Record = {"settings": {"corpus": "winobias test, ontogum dev", **settings}}
     on_dev = {}
     for name, documents in {"plain": training, "swapped": _with_swapped(training)}.items():
-        ranker = get_model("mention-ranker").fit(documents)
+        ranker = clone(model).fit(documents)
         on_dev[name] = experiments.evaluate(ranker, "ontogum", "dev")
         card = challenges.evaluate(ranker, "winobias", "test")
         record[name] = {"winobias": card.as_dict(), "conll": on_dev[name].conll}

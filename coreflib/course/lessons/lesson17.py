@@ -230,5 +230,6 @@ RUNS = {
     "hard-prompted": partial(studies.on_test_sets, "prompted", _SAMPLES),
     "swap-ontogum": partial(studies.swapping, planted=False),
     "swap-planted": partial(studies.swapping, planted=True),
+    "swap-neural": studies.neural_swapping,
 }
 SLOW_RUNS = set(RUNS)
