@@ -73,7 +73,12 @@ def test_the_shortcuts_give_the_span_vectors_and_scores_of_the_papers_formulas()
 def test_refinements_match_an_enumeration_of_every_choice_of_antecedents(seed):
     import torch
 
-    from coreflib.models.neural.refinement import expected_antecedent, expected_entity, memberships
+    from coreflib.models.neural.refinement import (
+        REFINEMENTS,
+        expected_antecedent,
+        expected_entity,
+        memberships,
+    )
 
     random = np.random.default_rng(seed)
     links, spans = np.tril(random.random((5, 5))), random.normal(size=(5, 2))
@@ -93,6 +98,10 @@ def test_refinements_match_an_enumeration_of_every_choice_of_antecedents(seed):
     assert memberships(given[0]).numpy() == pytest.approx(belongs, abs=1e-5)
     assert expected_antecedent(*given).numpy() == pytest.approx(antecedents, abs=1e-5)
     assert expected_entity(*given).numpy() == pytest.approx(np.array(entities), abs=1e-5)
+    scales = np.linalg.norm(spans, axis=1) / np.linalg.norm(entities, axis=1)
+    assert REFINEMENTS["entities"](*given).numpy() == pytest.approx(
+        scales[:, None] * entities, abs=1e-4
+    )
 
 
 def test_all_spans_stay_within_a_sentence_and_thirty_words():

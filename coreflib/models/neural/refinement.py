@@ -1,11 +1,12 @@
 """Higher-order refinement: before the final choice, a span takes in what its likely chain knows.
 
-Both functions get `links`, where `links[i, j]` is the probability that the earlier span j is the
+These functions get `links`, where `links[i, j]` is the probability that the earlier span j is the
 antecedent of i, and `links[i, i]` that i has none. This module needs PyTorch.
 """
 
 import torch
 from torch import Tensor
+from torch.nn.functional import normalize
 
 
 def expected_antecedent(links: Tensor, spans: Tensor) -> Tensor:
@@ -34,4 +35,9 @@ def expected_entity(links: Tensor, spans: Tensor) -> Tensor:
     return (belongs @ belongs.T).tril() @ spans
 
 
-REFINEMENTS = {"antecedents": expected_antecedent, "entities": expected_entity}
+def equalized(links: Tensor, spans: Tensor) -> Tensor:
+    """That sum, as long as the span's own vector. A hundred mentions of *I* would drown it out."""
+    return normalize(expected_entity(links, spans)) * spans.norm(dim=1, keepdim=True)
+
+
+REFINEMENTS = {"antecedents": expected_antecedent, "entities": equalized}
