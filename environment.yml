@@ -26,6 +26,12 @@ dependencies:
   # The lessons
   - ipykernel>=6.29
   - jupyterlab>=4.1
+  # Grading
+  - ipython>=8.12
+  - jupyter_client>=8.0
+  - nbclient>=0.10
+  - nbformat>=5.9
+  - psutil>=5.9
   # The tests
   - distributed>=2024.1
   - hypothesis>=6.100

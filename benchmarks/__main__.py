@@ -2,9 +2,9 @@
 
 import sys
 
-from benchmarks import clustering, joint, learned, resolvers, rules, scoring
+from benchmarks import clustering, grading, joint, learned, resolvers, rules, scoring
 
-modules = (clustering, joint, learned, resolvers, rules, scoring)
+modules = (clustering, grading, joint, learned, resolvers, rules, scoring)
 benchmarks = {each.__name__: each for module in modules for each in module.BENCHMARKS}
 if unknown := set(sys.argv[1:]) - set(benchmarks):
     sys.exit(f"Unknown: {', '.join(sorted(unknown))}. Choose from: {', '.join(benchmarks)}.")

@@ -3,6 +3,7 @@
 import pkgutil
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
@@ -14,6 +15,7 @@ from coreflib.display.markup import GREEN, GREY, SKY, VERMILION, View, box, safe
 from coreflib.errors import unknown_name
 
 _hints_given: Counter[str] = Counter()
+loaded: dict[str, Exercise] = {}  # an instructor's own exercises, from `load_checks`
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,9 +37,9 @@ def check(name: str, answer: Any) -> Verdict:
         lines, colour = [f"○ {name}: not attempted yet."], GREY
     else:
         lines, colour = [f"✗ {name}: not yet.", *objections], VERMILION
-    if objections:
+    if objections and exercise(name).hints:
         lines.append(f'For a nudge, run `hint("{name}")`.')
-    return Verdict(box("".join(map(_line, lines)), colour), "\n".join(lines), not objections)
+    return Verdict(box(as_html(lines), colour), "\n".join(lines), not objections)
 
 
 def hint(name: str) -> View:
@@ -45,10 +47,10 @@ def hint(name: str) -> View:
     hints = exercise(name).hints
     _hints_given[name] += 1
     lines = [f"Hint {n} of {len(hints)}: {text}" for n, text in enumerate(hints, 1)]
-    lines = lines[: _hints_given[name]]
+    lines = lines[: _hints_given[name]] or ["This exercise has no hints."]
     if len(lines) < len(hints):
         lines.append("Run this cell again for the next one.")
-    return View(box("".join(map(_line, lines)), SKY), "\n".join(lines))
+    return View(box(as_html(lines), SKY), "\n".join(lines))
 
 
 def lesson_numbers() -> list[str]:
@@ -66,7 +68,11 @@ def lesson(number: str) -> ModuleType:
 
 def exercise(name: str) -> Exercise:
     """An exercise by its full name."""
+    if str(name) in loaded:
+        return loaded[name]
     number = str(name).partition(".")[0]
+    if loaded and number not in lesson_numbers():
+        raise unknown_name("exercise", name, loaded)
     exercises = {f"{number}.{short}": each for short, each in lesson(number).EXERCISES.items()}
     if name not in exercises:
         raise unknown_name("exercise", name, exercises)
@@ -76,6 +82,11 @@ def exercise(name: str) -> Exercise:
 def with_code(text: str) -> str:
     """Safe HTML in which `backticks` mark code."""
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", safe(text))
+
+
+def as_html(lines: Iterable[str]) -> str:
+    """Lines of feedback as safe HTML."""
+    return "".join(map(_line, lines))
 
 
 def _line(text: str) -> str:

@@ -1,5 +1,7 @@
 """Copying the course to a folder of the student's own."""
 
+import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,6 +9,7 @@ from coreflib.errors import CoreflibError
 from coreflib.files import bundled, replacing
 
 FOLDERS = ("notebooks", "exercises", "solutions")
+_LINK = re.compile(rb"\[(?P<words>[^][]*)\]\((?P<path>[\w./-]+\.ipynb)(#[^)]*)?\)")
 
 
 @dataclass
@@ -17,23 +20,48 @@ class Copied:
     kept: list[Path] = field(default_factory=list)
 
 
-def copy_course(destination: Path) -> Copied:
+def copy_course(
+    destination: Path, lessons: Collection[int] | None = None, solutions: bool = True
+) -> Copied:
     """Add the notebooks that the destination lacks. No file that is there is ever touched."""
     if destination.exists() and not destination.is_dir():
         raise CoreflibError(f"{destination}: is a file. Name a folder.")
+    sources = {
+        destination / source.relative_to(folder.parent): source
+        for folder in (bundled(name) for name in FOLDERS if solutions or name != "solutions")
+        for source in sorted([*folder.glob("*.ipynb"), *folder.glob("further/*.ipynb")])
+    }
+    if lessons is not None:
+        known = {int(path.name[:2]) for path in sources}
+        if unknown := set(lessons) - known:
+            raise CoreflibError(f"There is no lesson {min(unknown)}. The last is {max(known)}.")
+        sources = {path: each for path, each in sources.items() if int(path.name[:2]) in lessons}
+    present = {path.resolve() for path in [*sources, *destination.glob("*/**/*.ipynb")]}
     copied = Copied()
-    for folder in map(bundled, FOLDERS):
-        for source in sorted([*folder.glob("*.ipynb"), *folder.glob("further/*.ipynb")]):
-            target = destination / source.relative_to(folder.parent)
-            if not (target.exists() or target.is_symlink()):
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with replacing(target) as scratch:
-                    scratch.write_bytes(source.read_bytes())
-                copied.added.append(target)
-            elif not target.is_file() or target.read_bytes() != source.read_bytes():
-                copied.kept.append(target)
+    for target, source in sources.items():
+        original = source.read_bytes()
+        if not (target.exists() or target.is_symlink()):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            with replacing(target) as scratch:
+                scratch.write_bytes(_linking_only_to(present, original, target.parent))
+            copied.added.append(target)
+        elif not target.is_file() or _unlinked(target.read_bytes()) != _unlinked(original):
+            copied.kept.append(target)
     _trust(copied.added)
     return copied
+
+
+def _linking_only_to(present: set[Path], notebook: bytes, folder: Path) -> bytes:
+    """A link to a notebook that was left out becomes plain words."""
+
+    def mended(link: re.Match[bytes]) -> bytes:
+        return link[0] if (folder / link["path"].decode()).resolve() in present else link["words"]
+
+    return _LINK.sub(mended, notebook)
+
+
+def _unlinked(notebook: bytes) -> bytes:
+    return _LINK.sub(rb"\g<words>", notebook)
 
 
 def _trust(paths: list[Path]) -> None:

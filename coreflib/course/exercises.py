@@ -34,8 +34,9 @@ class Case(NamedTuple):
 class Exercise:
     """What all exercises have."""
 
-    hints: Sequence[str]
-    mistakes: Sequence[Mistake]
+    hints: Sequence[str] = ()
+    mistakes: Sequence[Mistake] = ()
+    points: float = 1
 
     def objections(self, answer: Any) -> list[str]:
         """What is wrong with an answer, line by line. Nothing, if it is right."""

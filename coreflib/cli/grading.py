@@ -1,0 +1,73 @@
+"""The command that marks submissions, or shows a reader's progress."""
+
+from pathlib import Path
+
+import click
+
+from coreflib.errors import CoreflibError
+
+_POSITIVE = click.FloatRange(0, min_open=True)
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("folder", type=Path)
+@click.option("-o", "--output", type=Path, metavar="DIR", help="For the results; `grades` if none.")
+@click.option("--force", is_flag=True, help="Write over earlier results.")
+@click.option("--checks", type=Path, metavar="FILE", help="A file of your own exercises.")
+@click.option("--seed", default=0, help="Chooses the unseen inputs.")
+@click.option("--timeout", default=60.0, type=_POSITIVE, metavar="SECONDS", help="Per statement.")
+@click.option("--memory", default=2.0, type=_POSITIVE, metavar="GB", help="Per notebook.")
+@click.option("--jobs", type=click.IntRange(1), help="Notebooks at a time; one per core, up to 4.")
+def grade(
+    folder: Path,
+    output: Path | None,
+    force: bool,
+    checks: Path | None,
+    seed: int,
+    timeout: float,
+    memory: float,
+    jobs: int | None,
+) -> None:
+    """Mark the notebooks in FOLDER, or show your progress if it is your copy of the course.
+
+    This runs the students' code with your rights. It is no sandbox.
+    """
+    from joblib import cpu_count
+    from tqdm import tqdm
+
+    from coreflib.course.grading.kernels import Limits
+    from coreflib.course.grading.marking import Grader
+    from coreflib.course.grading.reports import progress, write_reports
+    from coreflib.course.grading.running import Settings
+    from coreflib.course.grading.submissions import find_submissions, is_course_folder
+
+    if folder.resolve().name == "exercises" and (folder.resolve().parent / "notebooks").is_dir():
+        folder = folder.resolve().parent
+    is_own = is_course_folder(folder)
+    output = output or (None if is_own else Path("grades"))
+    submissions = find_submissions(folder, [path.resolve() for path in (output, checks) if path])
+    grader = Grader(Settings(Limits(timeout, memory), seed, checks and checks.resolve()))
+    if output:
+        _prepare(output, folder, force)
+    with tqdm(total=sum(map(len, submissions.values())), unit="file", disable=None) as bar:
+        results = grader.grade(submissions, jobs or min(cpu_count(), 4), bar.update)
+    if is_own:
+        click.echo(progress(results[0]))
+    if output:
+        write_reports(results, output)
+        troubled = sum(bool(result.problems) for result in results)
+        flagged = sum(bool(result.flags) for result in results)
+        click.echo(f"Students: {len(results)}. With problems: {troubled}. Flagged: {flagged}.")
+        click.echo(f"The marks are in {output / 'marks.csv'}, beside feedback and written answers.")
+
+
+def _prepare(output: Path, folder: Path, force: bool) -> None:
+    """Refuse now a place for the results that would fail later, or cost someone their work."""
+    if output.resolve() == folder.resolve() or output.is_file():
+        raise CoreflibError(f"{output}: cannot hold the results. Name a new folder with -o.")
+    if any(output.glob("*")) and not force:
+        raise CoreflibError(f"{output}: is not empty. Name another with -o, or add --force.")
+    output.mkdir(parents=True, exist_ok=True)
+
+
+COMMANDS = [grade]

@@ -1,0 +1,42 @@
+"""Which global names a statement reads and changes. In doubt, these name too many."""
+
+import ast
+import re
+import symtable
+
+
+def read_by(source: str) -> set[str]:
+    """The global names that some code reads, also from within the functions that it defines."""
+    words = set(re.findall(r"\w+", source))
+    if words & {"get_ipython", "eval", "exec", "globals"} or re.search(r"[-+*/|&]=", source):
+        return words  # names in strings, and the x of `x += 1`, escape the symbol table
+    try:
+        scopes = [symtable.symtable(source, "<cell>", "exec")]
+    except SyntaxError:
+        return words
+    for scope in scopes:
+        scopes += scope.get_children()
+    symbols = (symbol for scope in scopes for symbol in scope.get_symbols())
+    return {each.get_name() for each in symbols if each.is_global() and each.is_referenced()}
+
+
+def changed_by(statement: ast.stmt) -> set[str]:
+    """The names that a statement binds, stores into, or calls a method of."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    changed = set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.FunctionDef(name):
+                changed.add(name)
+            case ast.Call(ast.Attribute(owner)):
+                changed |= _root(owner)
+            case ast.Attribute(owner, _, ast.Store()) | ast.Subscript(owner, _, ast.Store()):
+                changed |= _root(owner)
+    return changed
+
+
+def _root(node: ast.expr) -> set[str]:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return {node.id} if isinstance(node, ast.Name) else set()

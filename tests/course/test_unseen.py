@@ -1,0 +1,100 @@
+"""Every function exercise has unseen cases, which its solution passes and a lookup table fails."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import jupytext
+import nbformat
+import pytest
+
+import coreflib
+from coreflib.course.checking import lesson, lesson_numbers
+from coreflib.course.exercises import Function
+from coreflib.course.grading import examiner
+from coreflib.course.grading.notebooks import read_notebook
+from coreflib.course.grading.planning import needed_statements
+from coreflib.course.trial import try_out
+from coreflib.course.unseen import unseen_cases
+from coreflib.course.unseen.library import LIBRARY_VERSIONS
+from coreflib.features import Pairs
+from coreflib.rules.precision import Clusters
+from tools import notebooks
+
+FUNCTIONS = {
+    f"{number}.{name}": exercise
+    for number in lesson_numbers()
+    for name, exercise in lesson(number).EXERCISES.items()
+    if isinstance(exercise, Function)
+}
+every_function = pytest.mark.parametrize("name", FUNCTIONS, ids="lesson{}".format)
+
+
+@pytest.fixture(scope="module")
+def solution(tmp_path_factory):
+    """The shipped answer to an exercise, got by running no more than the grader thinks it needs."""
+
+    @cache
+    def answer(name):
+        (source,) = notebooks.ROOT.glob(f"solutions/source/{name[:2]}-*.md")
+        path = tmp_path_factory.mktemp("solution") / "solution.ipynb"
+        nbformat.write(notebooks.worked(jupytext.read(source)), path)
+        notebook, namespace = read_notebook(path), {}
+        code = next(code for checked, code, _ in notebook.checks() if checked == name)
+        given = {statement.source for statement in notebook.statements}
+        for statement in needed_statements(notebook.statements, given, [code]):
+            exec(statement.source, namespace)
+        return namespace[code]
+
+    return answer
+
+
+def key(value):
+    """What tells one input from another, whether or not it has been copied."""
+    if isinstance(value, Pairs):
+        return value.document.name, *value.antecedents, *value.anaphors
+    if isinstance(value, Clusters):
+        return tuple(phrase.text for phrase in value._phrases)
+    if hasattr(value, "root"):
+        return value.root().pformat(), value.treeposition()
+    if isinstance(value, dict):
+        return key(list(value.items()))
+    if isinstance(value, list | tuple):
+        return tuple(map(key, value))
+    return frozenset(value) if isinstance(value, set) else getattr(value, "mention", repr(value))
+
+
+@every_function
+def test_the_solution_passes_unseen_cases_and_is_not_flagged(name, solution):
+    visible = {key(case.arguments) for case in FUNCTIONS[name].cases()}
+    assert len({key(case.arguments) for case in unseen_cases(name, 0)} - visible) >= 3
+    assert examiner._finding(name, solution(name), seed=0).is_right
+
+
+@every_function
+def test_a_lookup_table_passes_the_visible_cases_and_fails_the_unseen(name):
+    exercise = FUNCTIONS[name]
+    table = {
+        key(c.arguments): try_out(exercise.reference, c.arguments).value for c in exercise.cases()
+    }
+    assert not exercise.objections(lambda *arguments: table[key(arguments)])
+    cases = unseen_cases(name, 0)
+    unseen = replace(exercise, cases=lambda: cases, mistakes=())
+    for guess in {repr(value): value for value in table.values()}.values():
+        assert unseen.objections(lambda *arguments, guess=guess: table.get(key(arguments), guess))
+
+
+@every_function
+def test_calling_the_reference_is_flagged(name):
+    exercise = FUNCTIONS[name]
+    assert examiner._borrowed(name, exercise, lambda *arguments: exercise.reference(*arguments))
+
+
+def test_the_seed_decides_the_cases():
+    assert unseen_cases("13.muc", 1) == unseen_cases("13.muc", 1) != unseen_cases("13.muc", 2)
+
+
+def test_the_library_s_versions_exist():
+    sources = (path.read_text("utf-8") for path in Path(coreflib.__file__).parent.rglob("*.py"))
+    assert set(LIBRARY_VERSIONS.values()) <= set(re.findall(r"def (\w+)", "".join(sources)))
