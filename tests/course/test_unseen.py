@@ -62,7 +62,9 @@ def key(value):
         return key(list(value.items()))
     if isinstance(value, list | tuple):
         return tuple(map(key, value))
-    return frozenset(value) if isinstance(value, set) else getattr(value, "mention", repr(value))
+    if isinstance(value, set):
+        return frozenset(value)
+    return repr(value), getattr(value, "mention", None)
 
 
 @every_function

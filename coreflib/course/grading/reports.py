@@ -24,7 +24,7 @@ _LOOKS = {
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 # A spreadsheet would take these for a formula, a number, a truth value or a date.
 _NOT_TEXT = re.compile(
-    rf"\s*([-=+@#]|[\d\W]+(e[-+]?\d+|[ap]m?)?$|(true|false)$|[\d\W]*({_MONTHS})[a-z]*[\d\W]*\d$"
+    rf"\s*([-=+@]|[\d\W]+(e[-+]?\d+|[ap]m?)?$|(true|false)$|[\d\W]*({_MONTHS})[a-z]*[\d\W]*\d$"
     rf"|\d+\W*({_MONTHS})[a-z]*$)",
     re.IGNORECASE,
 )

@@ -74,13 +74,14 @@ def _rankings(random: Random) -> Iterator[Case]:
 
 
 def _mentions(random: Random, name: str, is_telling: Callable[[NounPhrase], bool]) -> list[Case]:
-    """The mentions of one document on which a pass shows its worth, and a few others."""
+    """Some repeated mentions of one document, on which a pass shows its worth, and a few others."""
     document = next(document for document in _documents() if document.name == name)
     phrases = Sieve().phrases(document)
     clusters = Clusters(document, phrases)
+    repeats = [p for i, p in enumerate(phrases) if any(p.words == q.words for q in phrases[:i])]
     return [
         Case(f"“{p.text}” in sentence {p.sentence + 1} of the classroom's {name}.", (p, clusters))
-        for p in [*filter(is_telling, phrases)][-8:] + random.sample(phrases, 4)
+        for p in [*filter(is_telling, repeats)][-8:] + random.sample(phrases, 4)
     ]
 
 
