@@ -50,7 +50,7 @@ CLASS = {
     "stuck": ([f"def my_bin(truths):\n    while True: pass\n{CHECK}"], 0, "never finishes"),
     "fatal": ([f"import os\ndef my_bin(truths): os._exit(1)\n{CHECK}"], 0, "11.bins crashed"),
     "careless": (["def (", "exit()", f"input()\n{RIGHT}"], 1, "Cell 1 is not valid Python"),
-    "lost": (["# Exercises 11 · x", "x = 1"], 0, "11.bins: No answer was found"),
+    "lost": (["# Exercises 11 · x", "x = 1"], 0, "could be had for 11.predicates, 11.bins"),
     "=1+1": ([f"raise ValueError('{MARKUP}')", RIGHT], 1, MARKUP),
 }
 

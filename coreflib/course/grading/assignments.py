@@ -43,13 +43,13 @@ def assignment_of(notebook: Notebook, own: Mapping[str, Exercise]) -> Assignment
     def likeness(number: str) -> int:
         wanted = lesson_assignment(number).answers
         is_named = (title and title[1] == number) or blanks()[number].stem in notebook.path.stem
-        shared = len(defined & set(wanted.values()))  # one may be chance
+        shared = 0 if checked else len(defined & set(wanted.values()))  # one may be chance
         return 2 * len(checked & set(wanted)) + 2 * bool(is_named) + max(shared - 1, 0)
 
     number = max(blanks(), key=likeness)
     lesson = lesson_assignment(number) if likeness(number) else Assignment({}, Notebook(Path()))
     groups = {group_of(name) for name in [*checked, *lesson.answers]}
-    groups |= {group_of(name) for name in own if answers[name] in defined}
+    groups = groups or {group_of(name) for name in own if answers[name] in defined}
     extra = {name: answer for name, answer in answers.items() if group_of(name) in groups}
     if not lesson.answers and not extra:
         raise CoreflibError(f"{notebook.path.name} holds none of the exercises.")

@@ -114,9 +114,10 @@ class Grader:
             result.flags += {f"{name}: {m.feedback[0]}" for m in marks if m.state == "flagged"}
             marks += [result.marks[name]] if name in result.marks else []
             best = result.marks[name] = min(marks, key=lambda mark: STATES.index(mark.state))
-            reason = best.feedback[-1] if best.feedback else ""
-            if reason.startswith(("No answer was found", "It never finishes")):
-                result.problems.append(f"{name}: {reason}")
+            if best.feedback and best.feedback[-1].startswith("It never finishes"):
+                result.problems.append(f"The answer to {name} never finishes.")
+        if lost := [name for name in findings if result.marks[name].state == "no answer"]:
+            result.problems.append(f"No answer could be had for {', '.join(lost)}.")
 
     def _mark(self, name: str, finding: Finding) -> Mark:
         task, objections = self._exercise(name), finding.objections

@@ -8,8 +8,8 @@ import symtable
 def read_by(source: str) -> set[str]:
     """The global names that some code reads, also from within the functions that it defines."""
     words = set(re.findall(r"\w+", source))
-    if words & {"get_ipython", "eval", "exec", "globals"} or re.search(r"[-+*/|&]=", source):
-        return words  # names in strings, and the x of `x += 1`, escape the symbol table
+    if words & {"get_ipython", "eval", "exec", "globals"}:
+        return words  # these read names that stand in strings
     try:
         scopes = [symtable.symtable(source, "<cell>", "exec")]
     except SyntaxError:
@@ -17,7 +17,8 @@ def read_by(source: str) -> set[str]:
     for scope in scopes:
         scopes += scope.get_children()
     symbols = (symbol for scope in scopes for symbol in scope.get_symbols())
-    return {each.get_name() for each in symbols if each.is_global() and each.is_referenced()}
+    read = {each.get_name() for each in symbols if each.is_global() and each.is_referenced()}
+    return read | set(re.findall(r"^ *(\w+) [-+*/|&]=", source, re.M))  # the table omits these
 
 
 def changed_by(statement: ast.stmt) -> set[str]:

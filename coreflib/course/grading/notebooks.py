@@ -71,7 +71,7 @@ def _add_code(notebook: Notebook, number: int, source: str) -> None:
     try:
         with warnings.catch_warnings(action="ignore"):
             python = TransformerManager().transform_cell(_MEASURING.sub("", source))
-            trees = ast.parse(python).body
+            trees = ast.parse(python, "the cell").body
         notebook.statements += [Statement(number, ast.unparse(tree), tree) for tree in trees]
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         notebook.problems.append(f"Cell {number} is not valid Python: {error}.")

@@ -81,7 +81,7 @@ def _mentions(random: Random, name: str, is_telling: Callable[[NounPhrase], bool
     repeats = [p for i, p in enumerate(phrases) if any(p.words == q.words for q in phrases[:i])]
     return [
         Case(f"“{p.text}” in sentence {p.sentence + 1} of the classroom's {name}.", (p, clusters))
-        for p in [*filter(is_telling, repeats)][-8:] + random.sample(phrases, 4)
+        for p in [*filter(is_telling, repeats)][-12:] + random.sample(phrases, 4)
     ]
 
 
@@ -104,6 +104,6 @@ GENERATORS: dict[str, Callable[[Random], Iterator[Case] | list[Case]]] = {
     "04.search": _searches,
     "04.ranking": _rankings,
     "06.we": lambda r: _mentions(r, "conversation-kitchen", _is_we),
-    "06.wary": lambda r: _mentions(r, "manual-repotting", lambda p: p.kind == "nominal"),
+    "06.wary": lambda r: _mentions(r, "fiction-tailor", lambda p: p.kind != "pronoun"),
     "08.last-subject": _pairs,
 }
