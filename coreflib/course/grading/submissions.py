@@ -29,7 +29,7 @@ def find_submissions(folder: Path, ignored: Collection[Path] = ()) -> dict[str, 
     if (folder / "submitted").is_dir():  # as nbgrader keeps them
         folder = folder / "submitted"
     is_single = folder.is_file() or is_course_folder(folder)
-    sent = defaultdict(list)
+    sent: dict[str, list[Path]] = defaultdict(list)
     for entry in [folder.resolve()] if is_single else _entries(folder):
         if entry.resolve() not in ignored:
             sent[student_of(entry)] += _files(entry)
