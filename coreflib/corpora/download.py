@@ -44,10 +44,15 @@ def download(url: str, target: Path, sha256: str | None = None, progress: bool =
         raise MissingResource(f"{target} cannot be written: {error.strerror}.") from None
 
 
+def is_offline() -> bool:
+    """Whether COREFLIB_OFFLINE forbids downloads."""
+    return os.environ.get("COREFLIB_OFFLINE", "0") not in ("", "0")
+
+
 def check_online(url: str) -> None:
     """Refuse to leave this machine if COREFLIB_OFFLINE is set."""
     is_local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
-    if os.environ.get("COREFLIB_OFFLINE", "0") not in ("", "0") and not is_local:
+    if is_offline() and not is_local:
         raise MissingResource("COREFLIB_OFFLINE forbids downloads.")
 
 

@@ -39,8 +39,8 @@ def train_and_score(name: str) -> Evaluation:
     return replace(result, costs={**result.costs, "training_seconds": seconds})
 
 
-def _score(name: str, split: str) -> Evaluation:
-    result = evaluate(trained(name), "ontogum", split, syntax="spacy")
+def _score(name: str, split: str, syntax: str = "spacy") -> Evaluation:
+    result = evaluate(trained(name), "ontogum", split, syntax=syntax)
     return replace(result, settings={**result.settings, "model": name, "encoder": LARGE_ENCODER})
 
 
@@ -57,6 +57,7 @@ RUNS: dict[str, Callable[[], Evaluation]] = {
     "neural-ranker-spacy": lambda: evaluate("neural-ranker", "ontogum", "dev", syntax="spacy"),
     "neural-ranker-roberta": partial(train_and_score, "neural-ranker"),
     "neural-ranker-roberta-test": partial(_score, "neural-ranker", "test"),
+    "neural-ranker-roberta-corpus": partial(_score, "neural-ranker", "dev", "corpus"),
     "e2e": lambda: evaluate("e2e", "ontogum", "dev"),
     "e2e-no-clues": partial(_variant, clues=False),
     "e2e-antecedents": partial(_variant, refinement="antecedents"),

@@ -27,6 +27,7 @@ class NeuralResolver(Resolver):
     needs_training = True
     encoder: str | Path
     epochs: int
+    encoder_: dict[str, Any]  # what the network was made for
     network_: Any
     losses_: list[float]
 
@@ -36,7 +37,7 @@ class NeuralResolver(Resolver):
 
     def fit(self, documents: Iterable[Document | str], **options: Any) -> Self:
         _encoder(str(self.encoder))  # if something is missing, say so before any slow work
-        vars(self).pop("fitted_", None)  # an interrupted training leaves nothing to predict with
+        self.__dict__.pop("fitted_", None)  # an interrupted training leaves nothing to predict with
         return super().fit(documents, **options)
 
     def start_network(self, documents: Sequence[Document]) -> None:

@@ -89,7 +89,7 @@ class EndToEnd(NeuralResolver):
 
         keys = self._training_documents(documents)
         check_bounds(epochs=self.epochs)
-        vars(self).pop("fitted_", None)
+        self.__dict__.pop("fitted_", None)
         with seeded(self.random_state):
             self.start_network(keys)
             examples = [example for key in keys for example in self._examples(key)]

@@ -1,6 +1,5 @@
 """Loading a pretrained network, and saying how to get whatever is missing."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -8,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from coreflib.corpora.download import is_offline
 from coreflib.errors import MissingResource
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -74,7 +74,7 @@ def pretrained(name: str, kind: str) -> Pretrained:
         fix = f"Check the name, and run `coreflib data --model {name}` with a network."
         with suppress(Exception), _quietly():
             return load(local_files_only=True)
-        if os.environ.get("COREFLIB_OFFLINE"):
+        if is_offline():
             raise MissingResource(f"The model {name} is not on this machine. {fix}")
     try:
         with _quietly():

@@ -99,10 +99,11 @@ class NeuralRanker(NeuralResolver, FeaturedResolver):
 
         pairs = Pairs.within(document, phrases, WINDOW, near_or_alike)
         rows = feature_matrix(self.features, pairs, self.knowledge_)
-        links, votes = {}, np.zeros(0)
+        odds = probabilities = np.zeros(0)
         if len(pairs):
             evidence = Evidence.of(pairs, self.ranges_.packed(rows), self.encode(document))
-            links, votes = pooled(pairs, *self.network_.judge(evidence), self.threshold)
+            odds, probabilities = self.network_.judge(evidence)
+        links, votes = pooled(pairs, odds, probabilities, self.threshold)
         clustering = Clustering(len(phrases), links, "its chain has the best vote")
         listed = scored_candidates(pairs, self.features, rows, votes) if explain else None
         return decisions(phrases, clustering, listed)
