@@ -1,0 +1,48 @@
+"""The teaching guide follows the lessons, and the contributors' guide runs."""
+
+import re
+
+import pytest
+
+from tests import test_docs
+from tests.test_docs import ROOT
+
+GUIDE = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+
+
+def numbers(text):
+    return re.findall(r"\b\d\d\b", re.sub(r"\]\(.*?\)", "", text))
+
+
+def rows_under(heading):
+    table = GUIDE.split(f"# {heading}\n")[1].split("---|\n")[1].split("\n\n")[0]
+    return [row.split("|")[1:] for row in table.splitlines()]
+
+
+@pytest.fixture(scope="module")
+def needs():
+    """The lessons that each lesson names after "You need"."""
+    found = {}
+    for path in ROOT.glob("notebooks/source/*.md"):
+        text = " ".join(path.read_text(encoding="utf-8").split())
+        found[path.name[:2]] = set(numbers(text.split("**You need**")[1].split("**It takes**")[0]))
+    return found
+
+
+def test_the_map_says_what_the_lessons_say(needs):
+    assert {numbers(r[0])[0]: set(numbers(r[1])) for r in rows_under("What needs what")} == needs
+    drawn = {number: set() for number in needs}
+    for earlier, later in re.findall(r"^ +(L.*) -\.?-> L(\d\d)", GUIDE, re.M):
+        drawn[later] |= set(re.findall(r"L(\d\d)", earlier))
+    assert drawn == needs
+
+
+@pytest.mark.parametrize("syllabus", ["One week", "Four weeks", "A term"])
+def test_no_lesson_comes_before_what_it_needs(syllabus, needs):
+    order = [number for row in rows_under(syllabus) for number in numbers(row[1])]
+    assert order and [n for at, n in enumerate(order) if not needs[n] <= set(order[:at])] == []
+
+
+def test_the_contributors_guide_runs_and_its_links_lead_somewhere(tmp_path, monkeypatch):
+    test_docs.test_python_examples_run("CONTRIBUTING.md", tmp_path, monkeypatch)
+    test_docs.test_links_lead_somewhere(ROOT / "CONTRIBUTING.md")
