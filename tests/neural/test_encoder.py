@@ -33,8 +33,8 @@ def test_a_word_is_the_mean_of_its_pieces_and_attention_is_summed_over_them(tiny
             weights = np.concatenate(
                 [a[0, :, own.start, theirs].sum(-1) for a in output.attentions]
             )
-            kept = np.sqrt(weights * (weights >= 0.03))
-            assert found.attention([word], [target])[0] / 255 == pytest.approx(kept, abs=0.003)
+            kept = weights * (weights >= 0.03)
+            assert found.attention(word)[target] == pytest.approx(kept, abs=0.005)
     assert found.weights.nnz > 10
 
 

@@ -20,16 +20,25 @@ CACHE_BYTES = 5 * 10**9
 class Encoding(NamedTuple):
     """A vector for each word at each of a few depths, and where each word directs its attention.
 
-    Most attention weights are close to 0, so only the others are kept. Row k of `weights` has a
-    byte for each attention head, and belongs to the pair of words that is numbered `looks[k]`.
+    Most attention weights are close to 0, so only the others are kept. Row k of `weights`
+    belongs to the pair of words that is numbered `looks[k]`. It has a byte for each attention head:
+    the square root of the weight, in 255ths.
     """
 
     vectors: Array  # words × depths × width
     looks: Array  # source × number of words + target, in rising order
     weights: csr_array
 
-    def attention(self, sources: Array, targets: Array) -> Array:
-        """For each source word and its target, the square root of each head's weight, in 255ths."""
+    def attention(self, word: int) -> Array:
+        """A row for each word of the text, with the weight that each head gives it from here."""
+        everywhere = np.arange(len(self.vectors))
+        return (self._bytes(np.full_like(everywhere, everywhere[word]), everywhere) / 255) ** 2
+
+    def mutual_attention(self, words: Array, others: Array) -> Array:
+        """The bytes for the attention from each word to its other, and for that on the way back."""
+        return np.hstack([self._bytes(words, others), self._bytes(others, words)])
+
+    def _bytes(self, sources: Array, targets: Array) -> Array:
         wanted = np.asarray(sources, dtype=np.int64) * len(self.vectors) + targets
         rows = np.searchsorted(self.looks, wanted)
         is_kept = rows < len(self.looks)
@@ -37,10 +46,6 @@ class Encoding(NamedTuple):
         found = np.zeros((len(wanted), self.weights.shape[1]), dtype=np.uint8)
         found[is_kept] = self.weights[rows[is_kept]].toarray()
         return found
-
-    def mutual_attention(self, words: Array, others: Array) -> Array:
-        """The attention from each word to its other, followed by that on the way back."""
-        return np.hstack([self.attention(words, others), self.attention(others, words)])
 
 
 def cached(key: str, compute: Callable[[], Encoding]) -> Encoding:
