@@ -28,7 +28,10 @@ _SCORED_SPANS: list[tuple[dict[Span, float], int]] = [
     ({(0, 2): 1.0, (1, 3): 2.0}, 2),
     ({(0, 2): 2.0, (1, 3): 1.0}, 2),
     ({(0, 2): 2.0, (0, 1): 1.0}, 2),
+    ({(0, 2): 2.0, (1, 2): 1.0}, 2),
+    ({(0, 1): 2.0, (0, 2): 1.0}, 2),
     ({(0, 2): 3.0, (1, 3): 2.0, (3, 4): -1.0}, 2),
+    ({(0, 2): 3.0, (3, 4): 2.0, (1, 3): 1.0}, 3),
     ({(0, 2): 4.0, (1, 3): 3.0, (2, 4): 2.0, (2, 3): 1.0, (0, 4): 0.5, (1, 2): 0.0}, 4),
 ]
 _LINKS: list[Matrix] = [
@@ -105,6 +108,10 @@ EXERCISES = {
                 {"spans": 27, "pairs": 351, "pairs after pruning": 55},
                 "It keeps 0.4 spans for each word, and not 0.4 of the spans.",
             ),
+            Mistake(
+                {"spans": 27, "pairs": 351, "pairs after pruning": 4},
+                "Four spans are kept. How many pairs do they make?",
+            ),
         ],
         hints=[
             "Count the spans of one word, then those of two, and then those of three.",
@@ -136,6 +143,10 @@ EXERCISES = {
                 _span_vector(lambda scores, inside: scores[inside]),
                 "The headedness scores are not weights yet. Put them through a softmax.",
             ),
+            Mistake(
+                _span_vector(lambda scores, inside: _softmax(scores[inside]) / len(scores[inside])),
+                "The weights add up to 1 already. Sum the weighted words, and do not divide again.",
+            ),
         ],
         hints=[
             "The weights are `np.exp(headedness[start:end])`, divided by their sum.",
@@ -155,11 +166,15 @@ EXERCISES = {
             ),
             Mistake(
                 _pruning(lambda one, other: one[0] < other[0] < one[1] < other[1]),
-                "Either of the two spans may be the one that starts first. Test both ways.",
+                "Test every kept span, and both ways: either of the two may start first.",
             ),
             Mistake(
                 _pruning(lambda one, other: _cross(one, other) or one[1] == other[0]),
                 "Ends are exclusive, so (0, 1) and (1, 2) share no word.",
+            ),
+            Mistake(
+                _pruning(lambda one, other: _cross(one, other) or one[1] == other[1]),
+                "Two spans with the same end do not cross: one lies inside the other.",
             ),
             Mistake(_pruning(_cross, sign=1), "Start from the highest score."),
             Mistake(_cut_first, "A span that is passed over leaves room for the next best."),
@@ -193,7 +208,12 @@ EXERCISES = {
     "width": Value(
         expected=lambda: _shortest_limit(0.99),
         form="a whole number of words",
-        mistakes=[Mistake(30, "That is the model's own limit. A smaller one reaches 99%.")],
+        mistakes=[
+            Mistake(30, "That is the model's own limit. A smaller one reaches 99%."),
+            Mistake(21, "That is the longest mention. One in a hundred may be left out."),
+            Mistake(10, "Just short of 99%. Do not round, and count `end - start` words."),
+            Mistake(12, "A smaller one will do. A mention as wide as the limit gets through."),
+        ],
         hints=[
             "A mention has `mention.end - mention.start` words. Collect these for all documents.",
             "Try each limit from 1 upwards, and stop once 99% of the widths are at most that.",

@@ -24,6 +24,7 @@ _SENTENCES = [
     "she/PRP met/VBD him/PRP",
     "his/PRP$ aunt/NN sang/VBD",
     "I/PRP met/VBD her/PRP",
+    "she/PRP met/VBD my/PRP$ aunt/NN",
     "he/PRP gave/VBD her/PRP her/PRP$ coat/NN",
 ]
 _SWAPS = {"he": "she", "she": "he", "him": "her", "his": "her"}
@@ -56,6 +57,8 @@ def _tagged(sentence: str) -> Case:
 
 
 def _judge_scores(answer: dict[str, dict[str, float]]) -> str:
+    if not all(isinstance(answer[name], dict) for name in ("right", "wrong")):
+        return 'Give each candidate a dictionary, such as {"start": 0.5, "rest": 0.5}.'
     right, wrong = ((answer[name]["start"], answer[name]["rest"]) for name in ("right", "wrong"))
     if not all(0 < chance <= 1 for chance in (*right, *wrong)):
         return "Give probabilities, above 0 and at most 1, and not their logarithms."
@@ -98,7 +101,7 @@ EXERCISES = {
         mistakes=[
             Mistake(
                 lambda keys, answers: fmean(k == a for k, a in zip(keys, answers, strict=True)),
-                "That is accuracy over items. GAP counts each pair of a pronoun and a name.",
+                "Do not average over items. Count over all pairs of a pronoun and a name first.",
             ),
             Mistake(
                 _f1_without(lambda key, answer: not any(answer)),
@@ -113,11 +116,13 @@ EXERCISES = {
         hints=[
             "Each item gives two pairs of a true label and an answered one.",
             "Count the pairs that are true in the key, in the answer, and in both.",
+            "Recall is both / key, and precision is both / answer. F1 is 2 × R × P / (R + P).",
         ],
     ),
     "rare": Construction(
         judge=_judge_scores,
         mistakes=[
+            Mistake({"right": (0.01, 0.5), "wrong": (0.5, 0.1)}, "a dictionary"),
             Mistake(_scores(-9, -1, -2, -3), "not their logarithms"),
             Mistake(_scores(0.1, 0.2, 0.5, 0.4), "Partial scoring does not"),
             Mistake(_scores(0.4, 0.8, 0.5, 0.2), "Full scoring does not"),
