@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -23,7 +25,7 @@ def run_directly(encoder, numbers):
 
 def test_a_word_is_the_mean_of_its_pieces_and_attention_is_summed_over_them(tiny):
     encoder = Encoder(tiny)
-    found = encoder.encode(tokenize("Al ran."))
+    found = encoder.encode("Al ran.")
     output = run_directly(encoder, encoder.tokenizer("Al ran.")["input_ids"])
     pieces = [slice(1, 3), slice(3, 6), slice(6, 7)]  # after [CLS]
     for word, own in enumerate(pieces):
@@ -106,6 +108,22 @@ def test_a_missing_model_is_named_with_the_command_that_fetches_it(cli, tmp_path
         Encoder(tmp_path / "moved")
     status, _, errors = cli("data", "--model", "nobody/nothing")
     assert status == 2 and "nobody/nothing" in errors
+
+
+def test_a_folder_without_a_tokenizer_is_refused(tiny, tmp_path):
+    shutil.copytree(tiny, tmp_path / "bare", ignore=shutil.ignore_patterns("*token*", "vocab*"))
+    with pytest.raises(MissingResource, match="and its tokenizer"):
+        Encoder(tmp_path / "bare")
+
+
+def test_the_checksum_notices_a_change_in_any_weight(tiny, tmp_path, monkeypatch):
+    shutil.copytree(tiny, tmp_path / "copy")
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    assert Encoder("~/copy").checksum == Encoder(tiny).checksum
+    tuned = Encoder(tmp_path / "copy")
+    tuned.network.get_input_embeddings().weight[-1, -1] += 0.01
+    assert tuned.checksum != Encoder(tiny).checksum
 
 
 @pytest.mark.needs("google/flan-t5-small")

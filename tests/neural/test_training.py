@@ -163,12 +163,22 @@ def test_a_released_file_gives_the_same_scores(name, tiny):
         ({"epochs": 0}, "epochs"),
         ({"beam": 0}, "beam"),
         ({"spans_per_word": 0}, "spans_per_word"),
+        ({"spans_per_word": "0.4"}, "spans_per_word"),
         ({"mentions": "golden"}, "mention source"),
     ],
 )
 def test_bad_settings_are_named(tiny, few, settings, message):
     with pytest.raises(CoreflibError, match=message):
         EndToEnd(encoder=tiny, **settings).fit(few)
+
+
+def test_a_mistyped_refit_loses_nothing_and_a_changed_design_is_noticed(small, few, tmp_path):
+    model = copy(small).set_params(encoder="nobody/nothing")
+    with pytest.raises(CoreflibError, match="nobody/nothing"):
+        model.fit(few)
+    assert model.set_params(encoder=small.encoder).predict(few[0]) == small.predict(few[0])
+    with pytest.raises(CoreflibError, match="trained with refinement=None"):
+        save_model(model.set_params(refinement="entities"), tmp_path / "model.safetensors")
 
 
 def test_the_command_line_trains_with_an_encoder_of_ones_own(cli, tiny, few, tmp_path):

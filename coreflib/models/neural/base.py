@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,13 +23,15 @@ _SAMPLE = 20_000  # words, from which the encoder's mean and spread are taken
 
 
 class NeuralResolver(Resolver):
-    """A subclass writes `new_network`. After training, `losses_` has the loss of each epoch."""
+    """A subclass writes `new_network`. `losses_` has each epoch's loss, for the last network."""
 
     needs_training = True
+    built_from: tuple[str, ...]  # the settings that shape the network
     encoder: str | Path
     epochs: int
     encoder_: dict[str, Any]  # what the network was made for
     network_: Any
+    _built_with: dict[str, Any]
     losses_: list[float]
 
     def new_network(self, width: int, heads: int) -> Any:
@@ -36,9 +39,28 @@ class NeuralResolver(Resolver):
         raise NotImplementedError
 
     def fit(self, documents: Iterable[Document | str], **options: Any) -> Self:
-        _encoder(str(self.encoder))  # if something is missing, say so before any slow work
+        keys = self._training_documents(documents)
+        self.begin_training()
+        return super().fit(keys, **options)
+
+    def begin_training(self) -> None:
+        """Find faults before any slow work, and before giving up what was learned earlier."""
+        _encoder(str(self.encoder))
+        self.check_settings()
         self.__dict__.pop("fitted_", None)  # an interrupted training leaves nothing to predict with
-        return super().fit(documents, **options)
+
+    def check_settings(self) -> None:
+        """Refuse settings that make no sense."""
+        raise NotImplementedError
+
+    def check_trained(self) -> None:
+        super().check_trained()
+        self.check_settings()
+        for name, value in self._built_with.items():
+            if getattr(self, name) != value:
+                raise CoreflibError(
+                    f"This model was trained with {name}={value!r}. Call fit again."
+                )
 
     def start_network(self, documents: Sequence[Document]) -> None:
         """Make `network_`, and fit its inputs to the encoder's scale."""
@@ -52,7 +74,7 @@ class NeuralResolver(Resolver):
             "width": encoder.width,
             "heads": encoder.heads,
         }
-        self.network_ = self.new_network(encoder.width, encoder.heads)
+        self.network_ = self._build()
         sample = torch.as_tensor(self._sample(documents))
         for part in self.network_.modules():
             if isinstance(part, Standardise):
@@ -85,6 +107,7 @@ class NeuralResolver(Resolver):
         )
 
     def learned(self) -> dict[str, Any]:
+        self.check_trained()
         tensors = {name: value.cpu().numpy() for name, value in self.network_.state_dict().items()}
         return {"encoder": self.encoder_, "losses": self.losses_, "tensors": tensors}
 
@@ -93,12 +116,17 @@ class NeuralResolver(Resolver):
         import torch
 
         self.encoder_, self.losses_ = learned["encoder"], learned["losses"]
-        network = self.new_network(self.encoder_["width"], self.encoder_["heads"])
+        self.check_settings()
+        network = self._build()
         try:
             network.load_state_dict({k: torch.tensor(v) for k, v in learned["tensors"].items()})
         except RuntimeError:
             raise CoreflibError("its weights do not fit its settings") from None
         self.network_ = network.eval().to(device())
+
+    def _build(self) -> Any:
+        self._built_with = {name: getattr(self, name) for name in self.built_from}
+        return self.new_network(self.encoder_["width"], self.encoder_["heads"])
 
     def _sample(self, documents: Sequence[Document]) -> Array:
         step = 1 + sum(len(document.tokens) for document in documents) // _SAMPLE
@@ -107,6 +135,13 @@ class NeuralResolver(Resolver):
             for d in progress(documents, "Encoding", "document")
         )
         return np.concatenate(list(encoded))
+
+
+def check_shares(**shares: Any) -> None:
+    """Refuse any setting that is not a number above 0 and up to 1."""
+    for name, share in shares.items():
+        if not (isinstance(share, Real) and 0 < float(share) <= 1):
+            raise CoreflibError(f"`{name}` must be above 0 and at most 1, not {share!r}.")
 
 
 @lru_cache(maxsize=2)

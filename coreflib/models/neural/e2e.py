@@ -26,12 +26,12 @@ from typing import Any, NamedTuple, Self
 from coreflib.clustering.components import check_bounds
 from coreflib.decisions import Candidate, Decision, Resolution
 from coreflib.document import Document, Mention
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import unknown_name
 from coreflib.language.parsing import as_document, ensure_parsed
 from coreflib.mentions import gold_mentions
-from coreflib.models.neural.base import NeuralResolver
+from coreflib.models.neural.base import NeuralResolver, check_shares
 from coreflib.models.neural.encoder import DEPTHS
-from coreflib.models.neural.pretrained import SMALL_ENCODER, device, require_extra
+from coreflib.models.neural.pretrained import SMALL_ENCODER, device
 from coreflib.models.neural.pruning import all_spans, sections
 from coreflib.partitions import transitive_closure
 from coreflib.progress import progress
@@ -56,6 +56,8 @@ class EndToEnd(NeuralResolver):
     `refinement` is None, "antecedents" (Lee et al. 2018) or "entities" (Kantor & Globerson 2019).
     With `mentions` other than "learned", it ranks the spans that it is given, and prunes none.
     """
+
+    built_from = ("refinement", "clues")
 
     def __init__(
         self,
@@ -84,12 +86,10 @@ class EndToEnd(NeuralResolver):
 
     def fit(self, documents: Iterable[Document | str]) -> Self:  # type: ignore[override]
         """Learn from labelled documents, which need no parse."""
-        require_extra()
+        keys = self._training_documents(documents)
+        self.begin_training()
         from coreflib.models.neural.training import seeded
 
-        keys = self._training_documents(documents)
-        check_bounds(epochs=self.epochs)
-        self.__dict__.pop("fitted_", None)
         with seeded(self.random_state):
             self.start_network(keys)
             examples = [example for key in keys for example in self._examples(key)]
@@ -124,12 +124,17 @@ class EndToEnd(NeuralResolver):
                 kept += [s for s in self._rank(passage, spans) if s.mention.start in section]
         return kept
 
-    def new_network(self, width: int, heads: int) -> Any:
+    def check_settings(self) -> None:
         from coreflib.models.neural.refinement import REFINEMENTS
-        from coreflib.models.neural.span_ranking import SpanRanker
 
+        check_bounds(epochs=self.epochs, beam=self.beam)
+        check_shares(spans_per_word=self.spans_per_word)
         if self.refinement not in (None, *REFINEMENTS):
             raise unknown_name("refinement", str(self.refinement), REFINEMENTS)
+
+    def new_network(self, width: int, heads: int) -> Any:
+        from coreflib.models.neural.span_ranking import SpanRanker
+
         return SpanRanker(len(DEPTHS), width, heads, self.refinement, self.clues)
 
     def _rank(self, passage: Any, spans: Sequence[Mention]) -> Iterator[KeptSpan]:
@@ -178,11 +183,8 @@ class EndToEnd(NeuralResolver):
         self, text: Document, section: range, given: Sequence[Mention] | None
     ) -> tuple[list[Mention], int | None]:
         """The spans of a section, and how many of them to keep, if not all."""
-        check_bounds(beam=self.beam)
         if given is not None:
             return [span for span in given if span.start in section], None
-        if not self.spans_per_word > 0:
-            raise CoreflibError(f"`spans_per_word` must be above 0, not {self.spans_per_word}.")
         return all_spans(text, section), ceil(self.spans_per_word * len(section))
 
 

@@ -7,8 +7,10 @@ overlapping windows, and each word is read off the window in which it has the mo
 [(range(0, 11), range(0, 10)), (range(9, 20), range(10, 20))]
 """
 
+import json
 from collections.abc import Iterator
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +19,7 @@ from scipy.sparse import csr_array
 from coreflib.caching import fingerprint
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
+from coreflib.language.parsing import as_document
 from coreflib.learning.classifier import Array
 from coreflib.models.neural.encoding import Encoding, cached
 from coreflib.models.neural.pretrained import SMALL_ENCODER, pretrained
@@ -39,16 +42,19 @@ class Encoder:
         self.heads: int = config.num_hidden_layers * config.num_attention_heads
         self.layers = [max(1, int(depth * config.num_hidden_layers)) for depth in DEPTHS]
 
-    def encode(self, document: Document) -> Encoding:
-        """The document's encoding, which is computed once and then read from the cache."""
+    def encode(self, text: Document | str) -> Encoding:
+        """The text's encoding, which is computed once and then read from the cache."""
+        document = as_document(text)
         key = fingerprint(self.checksum, document.text, document.words, DEPTHS, _WEAKEST)
         return cached(key, lambda: self._compute(document))
 
     @cached_property
     def checksum(self) -> str:
-        """Tells this network from any other, whatever its name. Some get a random pooler."""
+        """Of the weights and the vocabulary. A pooler is left out, as some get a random one."""
         weights = [w for name, w in self.network.named_parameters() if "pooler" not in name]
-        return fingerprint(*sorted(w.flatten()[:256].cpu().numpy().tobytes() for w in weights))
+        digests = sorted(sha256(w.cpu().contiguous().numpy()).hexdigest() for w in weights)
+        content = json.dumps([digests, sorted(self.tokenizer.get_vocab().items())])
+        return sha256(content.encode()).hexdigest()
 
     def _compute(self, document: Document) -> Encoding:
         count = len(document.tokens)

@@ -1,5 +1,6 @@
 """Loading a pretrained network, and saying how to get whatever is missing."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -58,9 +59,13 @@ def pretrained(name: str, kind: str) -> Pretrained:
     require_extra()
     import transformers
 
+    name = os.path.expanduser(name)  # noqa: PTH111 - a Path would change a name's slash on Windows
+
     def load(**where: bool) -> Pretrained:
         options: dict[str, Any] = {"trust_remote_code": False, **where}
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
+        if len(tokenizer) <= len(tokenizer.all_special_ids):  # made up, for want of its files
+            raise OSError("it has no tokenizer")
         # Only the plain implementation of attention hands its weights out.
         options |= {"attn_implementation": "eager"} if kind == "AutoModel" else {}
         network = getattr(transformers, kind).from_pretrained(name, **options)
@@ -71,7 +76,7 @@ def pretrained(name: str, kind: str) -> Pretrained:
     elif Path(name).is_absolute() or name.startswith((".", "~")):
         raise MissingResource(f"{name}: no such folder. Name a model's folder, or a model.")
     else:
-        fix = f"Check the name, and run `coreflib data --model {name}` with a network."
+        fix = f"Name its folder in full, or run `coreflib data --model {name}` with a network."
         with suppress(Exception), _quietly():
             return load(local_files_only=True)
         if is_offline():

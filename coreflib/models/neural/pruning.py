@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from coreflib.document import Document, Mention
+from coreflib.language.parsing import as_document
 
 LONGEST = 30  # words in a span
 SECTION = 2000  # words
 
 
-def all_spans(document: Document, section: range | None = None) -> list[Mention]:
+def all_spans(text: Document | str, section: range | None = None) -> list[Mention]:
     """Every run of up to 30 words within a sentence, in order."""
+    document = as_document(text)
     section = range(len(document.tokens)) if section is None else section
     spans = []
     for start in section:

@@ -28,7 +28,7 @@ from coreflib.models.default.committee import committee_features
 from coreflib.models.default.voting import pooled
 from coreflib.models.explaining import decisions, scored_candidates
 from coreflib.models.featured import FeaturedResolver
-from coreflib.models.neural.base import NeuralResolver
+from coreflib.models.neural.base import NeuralResolver, check_shares
 from coreflib.models.neural.encoder import DEPTHS
 from coreflib.models.neural.pretrained import SMALL_ENCODER
 from coreflib.models.neural.redrawing import intended_spans, with_spans
@@ -40,6 +40,8 @@ _RATE = 2e-3
 
 class NeuralRanker(NeuralResolver, FeaturedResolver):
     """A chain needs a vote above `threshold`. The scores of `effort` networks are averaged."""
+
+    built_from = ("effort",)
 
     def __init__(
         self,
@@ -64,7 +66,6 @@ class NeuralRanker(NeuralResolver, FeaturedResolver):
         from coreflib.models.neural.pair_network import Evidence
         from coreflib.models.neural.training import seeded
 
-        check_bounds(epochs=self.epochs, effort=self.effort)
         described = []
         for text, knowledge in self.training_texts(documents):
             pairs = Pairs.within(text.document, text.phrases, WINDOW, near_or_alike)
@@ -126,6 +127,10 @@ class NeuralRanker(NeuralResolver, FeaturedResolver):
         chain_of = {mention: index for index, chain in enumerate(key.chains) for mention in chain}
         entities = [chain_of[span] if span else None for span in intended_spans(key, phrases)]
         return TrainingText(key.without_annotation(), phrases, entities)
+
+    def check_settings(self) -> None:
+        check_bounds(epochs=self.epochs, effort=self.effort)
+        check_shares(threshold=self.threshold)
 
     def new_network(self, width: int, heads: int) -> Any:
         from coreflib.models.neural.pair_network import Panel
