@@ -113,11 +113,17 @@ class Resolver(BaseEstimator):
         with collector_paused():
             unlabelled, phrases = parsed.without_annotation(), self.phrases(parsed)
             decisions = tuple(self.decide(unlabelled, phrases, explain))
+        return self._resolution(unlabelled, [phrase.mention for phrase in phrases], decisions)
+
+    def _resolution(
+        self, document: Document, mentions: Sequence[Mention], decisions: tuple[Decision, ...]
+    ) -> Resolution:
+        """The document with the chains that follow from the decisions."""
         links = [(d.anaphor, d.antecedent) for d in decisions if d.antecedent is not None]
-        chains = transitive_closure([phrase.mention for phrase in phrases], links)
+        chains = transitive_closure(mentions, links)
         if self.mentions != "gold":  # an unlinked parser phrase may not even be a mention
             chains = [chain for chain in chains if len(chain) > 1]
-        return Resolution(unlabelled.with_chains(chains), decisions)
+        return Resolution(document.with_chains(chains), decisions)
 
     def check_trained(self) -> None:
         """Refuse to go on if something is still to be learned."""

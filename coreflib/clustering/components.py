@@ -83,11 +83,13 @@ def clusters_of(labels: NDArray[Any]) -> list[list[int]]:
     return list(clusters.values())
 
 
-def check_bounds(**bounds: Any) -> None:
-    """Refuse a bound on a search that is not a positive whole number."""
+def check_bounds(least: int = 1, /, **bounds: Any) -> None:
+    """Refuse a bound on a search that is not a whole number from `least` up."""
     for name, bound in bounds.items():
-        if not isinstance(bound, Integral) or int(bound) < 1:
-            raise CoreflibError(f"`{name}` must be a whole number of 1 or more, not {bound!r}.")
+        if not isinstance(bound, Integral) or int(bound) < least:
+            raise CoreflibError(
+                f"`{name}` must be a whole number of {least} or more, not {bound!r}."
+            )
 
 
 @cache

@@ -255,5 +255,5 @@ def test_a_text_without_mentions_and_a_damaged_file_are_refused(kind, tmp_path):
     save_model(kind().fit([CALL]), path)
     content = json.loads(path.read_text())
     path.write_text(json.dumps(content | {"learned": dict.fromkeys(content["learned"], 1)}))
-    with pytest.raises(CoreflibError, match="table of counts"):
+    with pytest.raises(CoreflibError, match="its learner is inconsistent"):
         load_model(path)

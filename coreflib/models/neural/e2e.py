@@ -33,7 +33,6 @@ from coreflib.models.neural.base import NeuralResolver, check_shares
 from coreflib.models.neural.encoder import DEPTHS
 from coreflib.models.neural.pretrained import SMALL_ENCODER, device
 from coreflib.models.neural.pruning import all_spans, sections
-from coreflib.partitions import transitive_closure
 from coreflib.progress import progress
 from coreflib.resolver import MentionSource
 
@@ -100,10 +99,7 @@ class EndToEnd(NeuralResolver):
     def predict(self, document: Document | str, *, explain: bool = True) -> Resolution:
         document = as_document(document)
         decisions = tuple(_decision(span, explain) for span in self.kept_spans(document))
-        links = [(d.anaphor, d.antecedent) for d in decisions if d.antecedent]
-        chains = transitive_closure([decision.anaphor for decision in decisions], links)
-        chains = [chain for chain in chains if len(chain) > 1 or self.mentions == "gold"]
-        return Resolution(document.with_chains(chains), decisions)
+        return self._resolution(document, [decision.anaphor for decision in decisions], decisions)
 
     def kept_spans(self, document: Document | str) -> list[KeptSpan]:
         """The spans that survive pruning, in order, with what the network makes of each."""

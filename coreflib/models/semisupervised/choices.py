@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from coreflib.decisions import Candidate
-from coreflib.errors import CoreflibError
 from coreflib.language import NounPhrase
 from coreflib.rules.pronouns import pronouns_among
 from coreflib.rules.salience.scoring import Window
@@ -27,10 +26,3 @@ def choices(
         judged = [(phrase, objection(pronoun, phrase)) for phrase in window.before(pronoun)]
         rejected = [Candidate(phrase.mention, ruled_out=why) for phrase, why in judged if why]
         yield Choice(pronoun, [phrase for phrase, why in judged if not why], rejected)
-
-
-def check_counts(least: int, **settings: object) -> None:
-    """Refuse any setting that is not a whole number from `least` up."""
-    for name, value in settings.items():
-        if not isinstance(value, int) or value < least:
-            raise CoreflibError(f"`{name}` must be a whole number from {least}, not {value!r}.")

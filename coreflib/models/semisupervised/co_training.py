@@ -18,6 +18,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from coreflib.clustering import closest_first
+from coreflib.clustering.components import check_bounds
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, get_features
@@ -32,7 +33,6 @@ from coreflib.learning.instances import labels_of
 from coreflib.learning.saving import learner_data, restored_learner
 from coreflib.models.featured import FeaturedResolver
 from coreflib.models.mention_pair import MentionPair
-from coreflib.models.semisupervised.choices import check_counts
 from coreflib.models.semisupervised.two_views import TwoViews, co_train
 from coreflib.resolver import MentionSource
 
@@ -128,9 +128,9 @@ class CoTraining(MentionPair):
 
     def learn(self, documents: Sequence[Document]) -> None:
         schedule = {n: getattr(self, n) for n in ("rounds", "positives", "negatives", "pool_size")}
-        check_counts(0, **schedule)
+        check_bounds(0, **schedule)
         per_round = 2 * (self.positives + self.negatives)
-        check_counts(per_round, pool_size=self.pool_size)
+        check_bounds(per_round, pool_size=self.pool_size)
         rows, labels, _ = self._training_set(list(self.training_texts(documents)))
         if labels.all() or not labels.any():
             raise CoreflibError("Training needs coreferent pairs and other pairs. Add documents.")

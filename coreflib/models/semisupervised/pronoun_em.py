@@ -17,13 +17,14 @@ from math import prod
 from numbers import Real
 from typing import Any
 
+from coreflib.clustering.components import check_bounds
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.language import Constraints, Gender, NounPhrase
 from coreflib.language.lexicon import words
 from coreflib.models.semisupervised import em
-from coreflib.models.semisupervised.choices import Choice, check_counts, choices
+from coreflib.models.semisupervised.choices import Choice, choices
 from coreflib.models.semisupervised.em import FACTORS, PronounCase, Tables
 from coreflib.resolver import MentionSource, Resolver
 from coreflib.rules.salience.scoring import highest_score
@@ -126,7 +127,7 @@ class PronounEM(Resolver):
         return choices(phrases, self.lookback, objection)
 
     def _check_settings(self) -> None:
-        check_counts(1, iterations=self.iterations)
+        check_bounds(iterations=self.iterations)
         em.check_factors(self.factors)
         amounts = self.smoothing if isinstance(self.smoothing, list | tuple) else ()
         if len(amounts) != 2 or not all(isinstance(x, Real) and float(x) >= 0 for x in amounts):

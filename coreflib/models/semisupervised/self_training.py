@@ -17,6 +17,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from coreflib.clustering.components import check_bounds
 from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
@@ -29,7 +30,7 @@ from coreflib.learning.classifier import new_learner, probability_of_yes
 from coreflib.learning.saving import learner_data, restored_learner
 from coreflib.models.explaining import scored_candidates
 from coreflib.models.featured import FeaturedResolver
-from coreflib.models.semisupervised.choices import Choice, check_counts, choices
+from coreflib.models.semisupervised.choices import Choice, choices
 from coreflib.resolver import MentionSource
 from coreflib.rules.salience.scoring import highest_score
 
@@ -137,7 +138,7 @@ class SelfTraining(SupervisedTwin):
         return super().fit([text for part in parts for text in part])
 
     def learn(self, documents: Sequence[Document]) -> None:
-        check_counts(0, rounds=self.rounds)
+        check_bounds(0, rounds=self.rounds)
         rows, sizes = self._sample(documents)
         labels = np.repeat(sizes == 1, sizes)  # step 1: only a lone candidate is right
         self._train(rows, labels)  # step 2

@@ -1,7 +1,6 @@
 """What the unsupervised resolvers share: their training texts, and sampling."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -31,8 +30,7 @@ class Unsupervised(Resolver):
     def texts(self, documents: Sequence[Document]) -> list[Text]:
         """The documents to learn from, with their phrases."""
         check_bounds(max_documents=self.max_documents)
-        if not isinstance(self.iterations, int) or self.iterations < 0:
-            raise CoreflibError(f"`iterations` must be 0, 1, 2, …, not {self.iterations!r}.")
+        check_bounds(0, iterations=self.iterations)
         order = np.random.default_rng(self.random_state).permutation(len(documents))
         texts = [(documents[at], self.phrases(documents[at])) for at in order[: self.max_documents]]
         if not any(len(phrases) > 1 for _, phrases in texts):
@@ -56,11 +54,3 @@ def shares(log_weights: Array) -> Array:
     """The weights, scaled to sum to 1."""
     weights = np.exp(log_weights - log_weights.max())
     return weights / weights.sum()
-
-
-def checked_counts(data: Any, shape: tuple[int, ...]) -> Array:
-    """A table of counts from a saved model."""
-    counts = np.array(data, dtype=float)
-    if counts.shape != shape or not (np.isfinite(counts) & (counts >= 0)).all():
-        raise ValueError(f"expected a table of counts with the shape {shape}")
-    return counts

@@ -29,8 +29,9 @@ from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
+from coreflib.learning.classifier import checked
 from coreflib.models.unsupervised import profiles
-from coreflib.models.unsupervised.base import Unsupervised, checked_counts, draw, exponents, shares
+from coreflib.models.unsupervised.base import Unsupervised, draw, exponents, shares
 from coreflib.models.unsupervised.profiles import KINDS
 from coreflib.resolver import MentionSource
 
@@ -96,8 +97,8 @@ class HaghighiKlein(Unsupervised):
         return {"salience": self.salience_.tolist(), "profiles": self.profiles_.tolist()}
 
     def restore(self, learned: dict[str, Any]) -> None:
-        self.salience_ = checked_counts(learned["salience"], (len(RANKS), len(KINDS)))
-        self.profiles_ = checked_counts(learned["profiles"], profiles.SHAPE)
+        self.salience_ = checked(learned["salience"], (len(RANKS), len(KINDS)), least=0)
+        self.profiles_ = checked(learned["profiles"], profiles.SHAPE, least=0)
 
 
 def salience(earlier: Array, size: int) -> Array:

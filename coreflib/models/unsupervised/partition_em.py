@@ -34,9 +34,10 @@ from coreflib.features import Pairs, feature_matrix, get_features
 from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
 from coreflib.learning.candidates import WINDOW
+from coreflib.learning.classifier import checked
 from coreflib.learning.instances import entities_of
 from coreflib.models.explaining import decisions, scored_candidates
-from coreflib.models.unsupervised.base import Unsupervised, checked_counts, shares
+from coreflib.models.unsupervised.base import Unsupervised, shares
 from coreflib.models.unsupervised.profiles import KINDS, PROFILES, first_guess, possible
 from coreflib.resolver import MentionSource
 
@@ -120,7 +121,7 @@ class PartitionEM(Unsupervised):
         return {"counts": self.counts_.tolist()}
 
     def restore(self, learned: dict[str, Any]) -> None:
-        self.counts_ = checked_counts(learned["counts"], (2, *GROUPS))
+        self.counts_ = checked(learned["counts"], (2, *GROUPS), least=0)
 
     def _pairs(self, document: Document, phrases: Sequence[NounPhrase]) -> tuple[Pairs, Array]:
         pairs = Pairs.within(document.without_annotation(), phrases, self.window)

@@ -28,8 +28,9 @@ from coreflib.document import Document
 from coreflib.features import Pairs, get_features
 from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
+from coreflib.learning.classifier import checked
 from coreflib.models.unsupervised import profiles
-from coreflib.models.unsupervised.base import Unsupervised, checked_counts, draw, exponents, shares
+from coreflib.models.unsupervised.base import Unsupervised, draw, exponents, shares
 from coreflib.resolver import MentionSource
 
 Cluster = frozenset[int]
@@ -97,7 +98,7 @@ class PoonDomingos(Unsupervised):
         return {"profiles": self.profiles_.tolist()}
 
     def restore(self, learned: dict[str, Any]) -> None:
-        self.profiles_ = checked_counts(learned["profiles"], profiles.SHAPE)
+        self.profiles_ = checked(learned["profiles"], profiles.SHAPE, least=0)
 
 
 class MarkovNetwork:
