@@ -7,24 +7,20 @@ catalogue has a run on OntoGUM too, and the main ones have another on LitBank.
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from coreflib import catalogue
 from coreflib.course.checking import lesson, lesson_numbers
-from coreflib.display import table
-from coreflib.display.markup import View
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import unknown_name
 from coreflib.experiments import Evaluation, evaluate
 from coreflib.files import bundled
 from coreflib.models import get_model
 
 Record = dict[str, Any]
 
-_COLUMNS = {"MUC": "muc", "B³": "bcub", "CEAF-e": "ceafe", "CoNLL": "conll"}
-_SHARED_SETTINGS = ("corpus", "split", "mentions", "syntax", "singletons", "match")
 _ON_LITBANK = ("default", "recency", "hobbs", "sieve", "soon", "mention-ranker")
 _PRONOUN_GROUPS = {"th": "they", "it": "it"}  # by first letters; the rest are he and she
 
@@ -46,67 +42,6 @@ def recompute(name: str) -> Record:
     if name not in runs():
         raise unknown_name("stored result", name, runs())
     return as_record(runs()[name]())
-
-
-def scoreboard(*names: str) -> View:
-    """Stored runs side by side, in percent. The caption gives the settings that they share."""
-    records = _records(names)
-    values = {key: {r["settings"][key] for r in records.values()} for key in _SHARED_SETTINGS}
-    rows = [
-        {
-            "System": name,
-            **{key.title(): record["settings"][key] for key in values if len(values[key]) > 1},
-            "Pronouns": 100 * record["pronouns"]["accuracy"],
-            **{title: 100 * record[metric]["f1"] for title, metric in _COLUMNS.items()},
-        }
-        for name, record in records.items()
-    ]
-    return table(
-        rows, f"Pronoun accuracy and F1, in percent. {_shared(records.values())}", decimals=1
-    )
-
-
-def pronoun_table(*names: str, by: str = "pronoun") -> View:
-    """The pronoun accuracy of stored runs, by "pronoun" or by "genre", in percent."""
-    if by not in ("pronoun", "genre"):
-        raise unknown_name("grouping", by, ["pronoun", "genre"])
-    records = _records(names)
-    groups = {n: r["pronouns"][f"by_{by}"] | {"all": r["pronouns"]} for n, r in records.items()}
-    rows = [
-        {
-            by.title(): group,
-            "Count": first["count"],
-            **{name: 100 * groups[name][group]["accuracy"] for name in names},
-        }
-        for group, first in groups[names[0]].items()
-    ]
-    return table(rows, f"Pronoun accuracy, in percent. {_shared(records.values())}", decimals=1)
-
-
-def disclosure_table(*names: str) -> View:
-    """Byron's (2001) account of every pronoun in the corpus, for some stored runs."""
-    records = _records(names)
-    columns = {name: record["disclosure"] for name, record in records.items()}
-    rows: list[Record] = [
-        {"Pronouns": row, **{name: found["table"][row]["Total"] for name, found in columns.items()}}
-        for row in columns[names[0]]["table"]
-    ]
-    for measure in ("precision", "recall", "resolution_rate"):
-        title = f"{measure.replace('_', ' ').capitalize()} (%)"
-        rows.append({"Pronouns": title, **{n: 100 * each[measure] for n, each in columns.items()}})
-    return table(rows, _shared(records.values()), decimals=1)
-
-
-def _records(names: Sequence[str]) -> dict[str, Record]:
-    if not names:
-        raise CoreflibError('Name the runs to show, such as "recency" and "hobbs".')
-    return {name: stored(name) for name in names}
-
-
-def _shared(records: Collection[Record]) -> str:
-    """The settings that all the records have in common."""
-    values = {key: {record["settings"][key] for record in records} for key in _SHARED_SETTINGS}
-    return ", ".join(f"{key}: {min(found)}" for key, found in values.items() if len(found) == 1)
 
 
 def runs() -> dict[str, Callable[[], Evaluation | Record]]:

@@ -17,9 +17,7 @@ def check_comparable(evaluations: Mapping[str, Evaluation]) -> None:
     """Refuse evaluations that differ in anything but the system."""
     if not evaluations or not all(isinstance(each, Evaluation) for each in evaluations.values()):
         raise CoreflibError("Give at least one result, and only such as `evaluate` returns.")
-    for setting in SETTINGS:
-        _check_same(setting, {name: each.settings[setting] for name, each in evaluations.items()})
-    check_same_mentions({name: each.settings["mentions"] for name, each in evaluations.items()})
+    check_same_settings({name: each.settings for name, each in evaluations.items()})
     (first, model), *others = evaluations.items()
     for name, other in others:
         for key, its_key in zip(model.corpus, other.corpus, strict=True):
@@ -28,6 +26,13 @@ def check_comparable(evaluations: Mapping[str, Evaluation]) -> None:
                     f"These results cannot be compared: where {first} was scored on {key.name}, "
                     f"{name} had another text or key. Use the same documents, in the same order."
                 )
+
+
+def check_same_settings(settings: Mapping[str, Mapping[str, Any]]) -> None:
+    """Refuse results, given by name, whose settings make them different tasks."""
+    for setting in SETTINGS:
+        _check_same(setting, {name: each[setting] for name, each in settings.items()})
+    check_same_mentions({name: each["mentions"] for name, each in settings.items()})
 
 
 def check_same_mentions(sources: Mapping[str, Any]) -> None:

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from coreflib import catalogue, evaluate
+from coreflib import CoreflibError, catalogue, evaluate
 from coreflib.corpora import example
 from coreflib.course import (
     available_features,
@@ -101,3 +101,35 @@ def test_a_lesson_without_downloads_says_so_and_carries_on(monkeypatch, tmp_path
     assert len(available_features(SOON_FEATURES)) == 11
     banners = capsys.readouterr().out
     assert "Using the classroom corpus" in banners and "Leaving out semclass" in banners
+
+
+def test_the_scoreboard_grows_from_lesson_to_lesson():
+    early, late = scoreboard(through="03").text, scoreboard("sieve-reversed", through="07").text
+    assert "hobbs" in early and "sieve" not in early
+    assert [line.split()[:2] for line in late.splitlines()[1:3]] == [
+        ["03", "recency"],
+        ["03", "hobbs"],
+    ]
+    assert late.index("soon") < late.index("sieve-reversed")
+    with pytest.raises(CoreflibError, match="lesson"):
+        scoreboard(through="77")
+
+
+def test_the_whole_scoreboard_has_one_setting():
+    caption = scoreboard(through="18").text.splitlines()[-1]
+    assert "corpus: ontogum, split: dev, syntax: corpus, singletons: drop, match: exact" in caption
+
+
+@pytest.mark.needs("ontogum")
+def test_an_entry_joins_the_scoreboard_only_in_its_setting():
+    entry = evaluate("recency", "ontogum")
+    rows = scoreboard(through="03", entries={"mine": entry}).text.splitlines()
+    assert rows[3].split() == ["mine", *rows[1].split()[2:]]
+    for entries, complaint in [
+        ({"mine": evaluate("recency", "classroom")}, "classroom for mine"),
+        ({"mine": evaluate("recency", "ontogum", mentions="gold")}, "gold for mine"),
+        ({"hobbs": entry}, "already"),
+        ({"mine": 0.7}, "evaluate"),
+    ]:
+        with pytest.raises(CoreflibError, match=complaint):
+            scoreboard(through="03", entries=entries)

@@ -270,3 +270,5 @@ RUNS = {
     "hobbs-aspect": lambda: evaluate(Hobbs(aspect=True), "ontogum", "dev"),
     "hobbs-steps": _answers_by_step,
 }
+
+SCOREBOARD = ("recency", "hobbs")

@@ -278,3 +278,5 @@ RUNS = {
     "centering-transitions": transitions_against_gum,
     "centering-distance": partial(accuracy_by_distance, _MAIN_RESOLVERS),
 }
+
+SCOREBOARD = ("lrc",)

@@ -290,3 +290,5 @@ RUNS = {
     "mitkov-uncertainty": lambda: evaluate("mitkov-uncertainty", "ontogum", "dev"),
     "mitkov-combined": lambda: evaluate("mitkov-combined", "ontogum", "dev"),
 }
+
+SCOREBOARD = ("lappin-leass",)

@@ -309,3 +309,5 @@ RUNS = {
     "sieve-test": lambda: evaluate("sieve", "ontogum", "test"),
     "sieve-passes": _pass_by_pass,
 }
+
+SCOREBOARD = ("sieve",)

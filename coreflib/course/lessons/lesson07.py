@@ -333,3 +333,5 @@ RUNS = {
     **{f"soon-{name}": partial(compare, changes) for name, changes in COMPARED.items()},
 }
 SLOW_RUNS = {"soon-skew", "soon-all-pairs", "soon-nearby", "soon-easy-positives"}
+
+SCOREBOARD = ("soon",)

@@ -202,3 +202,5 @@ RUNS = {
     "ablation": ablation,
 }
 SLOW_RUNS = set(RUNS) - {"mention-sources"}
+
+SCOREBOARD = ("mention-pair",)

@@ -260,3 +260,5 @@ RUNS: dict[str, Callable[[], Any]] = {
     "entity-predicates": compare_predicates,
 }
 SLOW_RUNS = set(RUNS)
+
+SCOREBOARD = ("entity-mention",)

@@ -244,3 +244,5 @@ RUNS = {
     "six-models": compare_six_models,
 }
 SLOW_RUNS = set(RUNS)
+
+SCOREBOARD = ("cluster-ranker", "latent-tree", "default")

@@ -253,3 +253,5 @@ QUIZ = [
 
 RUNS: dict[str, Callable[[], Any]] = {**fewer_label_studies.RUNS, **unsupervised_studies.RUNS}
 SLOW_RUNS = {*fewer_label_studies.RUNS, *unsupervised_studies.SLOW_RUNS}
+
+SCOREBOARD = ("poon-domingos",)

@@ -272,3 +272,5 @@ QUIZ = [
 
 RUNS = neural_studies.RUNS
 SLOW_RUNS = set(RUNS)
+
+SCOREBOARD = ("e2e", "neural-ranker-roberta-corpus")
