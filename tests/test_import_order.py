@@ -8,8 +8,8 @@ from pathlib import Path
 import coreflib
 
 ORDER = """
-collector caching progress errors files tables penn partitions catalogue trees document decisions
-heads tokenizing
+collector caching progress errors settings arrays files tables penn partitions catalogue trees
+document spans decisions heads tokenizing
 metrics formats corpora language learning mentions profiles resolver rules anaphoricity features
 clustering models
 applications experiments challenges beyond shortcuts spacy_component display course cli

@@ -9,10 +9,10 @@ from collections.abc import Hashable, Sequence
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
 from coreflib.anaphoricity.clues import clue_rows
+from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.language import NounPhrase
@@ -32,7 +32,7 @@ def anaphoric_labels(entities: Sequence[Hashable | None]) -> list[bool]:
     return (labels_of(entities) < np.arange(len(entities))).tolist()
 
 
-def training_set(texts: Sequence[TrainingText]) -> tuple[NDArray[Any], NDArray[Any]]:
+def training_set(texts: Sequence[TrainingText]) -> tuple[Array, Array]:
     """The clues and the label of every phrase."""
     labels = np.array([label for text in texts for label in anaphoric_labels(text.entities)])
     if not labels.any():  # a text's first phrase is always a negative
@@ -57,7 +57,7 @@ class AnaphoricityClassifier(BaseEstimator):
         self.learner_, self.width_ = learner.fit(rows, labels), rows.shape[1]
         return self
 
-    def probabilities(self, document: Document, phrases: Sequence[NounPhrase]) -> NDArray[Any]:
+    def probabilities(self, document: Document, phrases: Sequence[NounPhrase]) -> Array:
         """One for each of a parsed document's phrases, which must all be given, in order."""
         if not hasattr(self, "learner_"):
             raise CoreflibError("This anaphoricity classifier is not trained. Call fit(texts).")

@@ -5,11 +5,10 @@ We could not check Ng & Cardie's (2002) table of features, so these clues are ou
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.language import NounPhrase
 from coreflib.language.dependencies import Dependencies
@@ -34,7 +33,7 @@ def clues(document: Document, phrases: Sequence[NounPhrase]) -> list[Clues]:
     ]
 
 
-def clue_rows(document: Document, phrases: Sequence[NounPhrase]) -> NDArray[Any]:
+def clue_rows(document: Document, phrases: Sequence[NounPhrase]) -> Array:
     """The clues as a matrix, with a row for each phrase."""
     return np.array([list(each.values()) for each in clues(document, phrases)], dtype=np.float32)
 

@@ -15,7 +15,6 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.metrics.pairwise import rbf_kernel
@@ -23,6 +22,7 @@ from sklearn.svm import SVC
 
 from coreflib.anaphoricity.classifier import training_set
 from coreflib.anaphoricity.clues import clue_rows
+from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.language import NounPhrase
@@ -33,9 +33,7 @@ _LEARNED = ("scale", "vectors", "labels", "weights")
 _FAINT = 1e-12  # a tie to both labels, so that a phrase that is like no other gets one half
 
 
-def propagate(
-    to_labelled: NDArray[Any], labels: NDArray[Any], to_unlabelled: NDArray[Any]
-) -> NDArray[Any]:
+def propagate(to_labelled: Array, labels: Array, to_unlabelled: Array) -> Array:
     """The values at which each unlabelled node equals the weighted mean of its neighbours.
 
     Repeated averaging converges to these (Zhu & Ghahramani 2002). We solve for them directly.
@@ -78,7 +76,7 @@ class LabelPropagation(BaseEstimator):
             self.weights_[own] = np.bincount(nearest, minlength=len(own))
         return self
 
-    def probabilities(self, document: Document, phrases: Sequence[NounPhrase]) -> NDArray[Any]:
+    def probabilities(self, document: Document, phrases: Sequence[NounPhrase]) -> Array:
         """One for each of a parsed document's phrases, which must all be given, in order."""
         if not hasattr(self, "weights_"):
             raise CoreflibError("This label propagation is not trained. Call fit(texts).")

@@ -15,6 +15,7 @@ from coreflib.errors import CoreflibError, unknown_name
 from coreflib.experiments.evaluation import Model, configured, model_name
 from coreflib.experiments.significance import Estimate
 from coreflib.progress import progress
+from coreflib.settings import check_choice
 from coreflib.tables import text_table
 
 Solver = Callable[[Puzzle], int | None]
@@ -30,8 +31,7 @@ class Scorecard:
     answers: Sequence[Answer]
 
     def __getitem__(self, name: str) -> Estimate:
-        if name not in self.measures:
-            raise unknown_name("measure", name, self.measures)
+        check_choice("measure", name, self.measures)
         return self.measures[name]
 
     def as_dict(self) -> dict[str, Any]:

@@ -7,18 +7,21 @@ intervals are the percentile bootstrap, in which twins are drawn together.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.random import RandomState
 
+from coreflib.arrays import Array, ratio
 from coreflib.corpora.challenges import Item, families
 from coreflib.errors import CoreflibError
-from coreflib.experiments.significance import Array, Estimate
+from coreflib.experiments.significance import Estimate
 
 Answer = tuple[bool, ...]
 Counts = Mapping[tuple[str, str], Array]  # by group ("" for all) and event; one for each draw
 
 _DRAWS = 4000
+_ratio = partial(ratio, undefined=np.nan)
 
 
 def wsc(counts: Counts) -> dict[str, Array]:
@@ -102,7 +105,3 @@ def _tally(family: Sequence[tuple[Item, Answer]]) -> Counter[tuple[str, str]]:
         }
         tally.update({(group, e): n for group in {"", item.group} for e, n in events.items()})
     return tally
-
-
-def _ratio(above: Array, below: Array) -> Array:
-    return np.divide(above, below, out=np.full_like(above, np.nan), where=below > 0)

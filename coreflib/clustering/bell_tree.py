@@ -13,18 +13,19 @@ also prunes each path's own children by `delta`, which drops none that the globa
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
-from coreflib.clustering.components import check_bounds, clusters_of
+from coreflib.arrays import Array
+from coreflib.clustering.components import clusters_of
 from coreflib.clustering.probabilities import ALMOST_ZERO, check_probabilities
 from coreflib.clustering.scores import Clustering, PairScores, Step
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import CoreflibError
+from coreflib.settings import check_bounds, check_choice
 
-LinkModel = Callable[[int, NDArray[Any]], NDArray[Any]]
+LinkModel = Callable[[int, Array], Array]
 """Given a mention and `labels[path, earlier mention]`, the link probabilities `[path, entity]`.
 
 Entities are numbered from 0 in order of appearance. One that a path lacks has probability 0.
@@ -34,9 +35,9 @@ Entities are numbered from 0 in order of appearance. One that a path lacks has p
 class Level(NamedTuple):
     """The paths that are alive after one more mention, the best first."""
 
-    labels: NDArray[Any]  # a row for each path, with each mention's entity
-    log_scores: NDArray[Any]
-    parents: NDArray[Any]  # each path's row in the level before
+    labels: Array  # a row for each path, with each mention's entity
+    log_scores: Array
+    parents: Array  # each path's row in the level before
     pruned: bool  # whether a possible path was dropped here
 
 
@@ -84,8 +85,7 @@ class BellTree(BaseEstimator):
         """The search itself, level by level."""
         check_probabilities(scores, threshold)
         check_bounds(beam=self.beam)
-        if self.link not in ("max", "mean"):
-            raise unknown_name("kind of link", self.link, ["max", "mean"])
+        check_choice("kind of link", self.link, ("max", "mean"))
         if not 0 <= self.delta <= 1:
             raise CoreflibError(f"`delta` must be between 0 and 1, not {self.delta!r}.")
         threshold = min(max(threshold, ALMOST_ZERO), 1 - ALMOST_ZERO)
@@ -95,7 +95,7 @@ class BellTree(BaseEstimator):
     def _link_model(self, scores: PairScores) -> LinkModel:
         candidates_of = dict(scores.by_anaphor())
 
-        def link(mention: int, labels: NDArray[Any]) -> NDArray[Any]:
+        def link(mention: int, labels: Array) -> Array:
             candidates, values = np.array(candidates_of[mention]).reshape(-1, 2).T
             cells = np.arange(len(labels))[:, None], labels[:, candidates.astype(int)]
             values = np.tile(np.minimum(values, 1 - ALMOST_ZERO), (len(labels), 1))
@@ -110,7 +110,7 @@ class BellTree(BaseEstimator):
         return link
 
 
-def best_path(levels: Iterable[Level]) -> tuple[NDArray[Any], list[Step], bool]:
+def best_path(levels: Iterable[Level]) -> tuple[Array, list[Step], bool]:
     """The best leaf's labels, the steps that led to it, and whether any path was pruned."""
     labels, history, pruned = np.empty(0, dtype=int), [], False
     for level in levels:

@@ -19,12 +19,12 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 
-from coreflib.clustering.components import check_bounds, clusters_of, components
+from coreflib.arrays import Array
+from coreflib.clustering.components import clusters_of, components
 from coreflib.clustering.correlation import greedy_labels
 from coreflib.clustering.cuts import CUT_FEATURES, describe_cut, propose_cut
 from coreflib.clustering.greedy import best_first
@@ -32,10 +32,11 @@ from coreflib.clustering.probabilities import check_probabilities
 from coreflib.clustering.scores import Clustering, PairScores, Step
 from coreflib.errors import CoreflibError
 from coreflib.partitions import transitive_closure
+from coreflib.settings import check_bounds
 
 _TRAINING_THRESHOLD = 0.2  # low, so that the rule sees many graphs that ought to be cut
 
-StoppingRule = Callable[[list[float], NDArray[Any], NDArray[Any]], float]
+StoppingRule = Callable[[list[float], Array, Array], float]
 """From a cut's features and the mentions on its two sides, the probability that it is wrong."""
 
 
@@ -62,7 +63,7 @@ class BestCut(BaseEstimator):
         stops: list[bool] = []
 
         def oracle(key: Sequence[Hashable | None]) -> StoppingRule:
-            def rule(row: list[float], one: NDArray[Any], other: NDArray[Any]) -> float:
+            def rule(row: list[float], one: Array, other: Array) -> float:
                 corefer = [key[i] is not None and key[i] == key[j] for i in one for j in other]
                 rows.append(row)
                 stops.append(2 * sum(corefer) > len(corefer))
@@ -118,7 +119,7 @@ class BestCut(BaseEstimator):
 
 
 def _cut_until_told_to_stop(
-    members: NDArray[Any], graph: NDArray[Any], rule: StoppingRule, threshold: float
+    members: Array, graph: Array, rule: StoppingRule, threshold: float
 ) -> Iterator[Step]:
     """Each step's score is the rule's probability that the cut would part coreferent mentions."""
     if len(members) == 1:

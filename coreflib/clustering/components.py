@@ -6,12 +6,11 @@ them at no loss. So each connected component of the positive pairs can be solved
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from numbers import Integral
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coreflib.arrays import Array
 from coreflib.clustering.scores import Clustering, PairScores, Step
 from coreflib.errors import CoreflibError
 from coreflib.partitions import transitive_closure
@@ -21,7 +20,7 @@ class Solution(NamedTuple):
     """How a component was solved, and each mention's cluster label, below the component's size."""
 
     method: str
-    labels: NDArray[Any]
+    labels: Array
     approximate: bool = False
 
 
@@ -45,7 +44,7 @@ def by_component(
     return Clustering.from_clusters(weights, clusters, reason, steps, approximate)
 
 
-def components(weights: PairScores) -> Iterator[tuple[NDArray[Any], PairScores]]:
+def components(weights: PairScores) -> Iterator[tuple[Array, PairScores]]:
     """Each component of two or more mentions, and the pairs within it, renumbered from 0."""
     if not np.diff(np.sort(weights.anaphors * weights.size + weights.antecedents)).all():
         raise CoreflibError("A pair is listed twice. Give each pair one score.")
@@ -64,18 +63,18 @@ def components(weights: PairScores) -> Iterator[tuple[NDArray[Any], PairScores]]
         yield np.array(group), PairScores(len(group), *ends, weights.values[rows])
 
 
-def joined(scores: PairScores, chosen: NDArray[Any]) -> list[list[int]]:
+def joined(scores: PairScores, chosen: Array) -> list[list[int]]:
     """The groups of mentions that the chosen pairs connect."""
     ends = scores.antecedents[chosen].tolist(), scores.anaphors[chosen].tolist()
     return transitive_closure(range(scores.size), zip(*ends, strict=True))
 
 
-def together(scores: PairScores, labels: NDArray[Any]) -> NDArray[Any]:
+def together(scores: PairScores, labels: Array) -> Array:
     """Whether each pair shares a cluster, under one row of cluster labels or under many."""
     return labels[..., scores.antecedents] == labels[..., scores.anaphors]
 
 
-def clusters_of(labels: NDArray[Any]) -> list[list[int]]:
+def clusters_of(labels: Array) -> list[list[int]]:
     """The clusters that a row of labels stands for."""
     clusters: dict[int, list[int]] = {}
     for mention, label in enumerate(labels.tolist()):
@@ -83,17 +82,8 @@ def clusters_of(labels: NDArray[Any]) -> list[list[int]]:
     return list(clusters.values())
 
 
-def check_bounds(least: int = 1, /, **bounds: Any) -> None:
-    """Refuse a bound on a search that is not a whole number from `least` up."""
-    for name, bound in bounds.items():
-        if not isinstance(bound, Integral) or int(bound) < least:
-            raise CoreflibError(
-                f"`{name}` must be a whole number of {least} or more, not {bound!r}."
-            )
-
-
 @cache
-def all_partitions(size: int) -> NDArray[Any]:
+def all_partitions(size: int) -> Array:
     """Every partition, as a row that gives each mention's cluster. Joining comes last.
 
     >>> all_partitions(3).tolist()

@@ -14,11 +14,10 @@ import heapq
 from collections import defaultdict
 from dataclasses import replace
 from itertools import count
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coreflib.arrays import Array
 from coreflib.clustering.components import Solution, all_partitions, by_component, together
 from coreflib.clustering.scores import Clustering, PairScores
 
@@ -44,7 +43,7 @@ def heaviest_partition(weights: PairScores) -> Clustering:
     return by_component(weights, solve, "in the partition that agrees best with all the scores")
 
 
-def greedy_labels(weights: PairScores) -> NDArray[Any]:
+def greedy_labels(weights: PairScores) -> Array:
     """Merge the two clusters that gain most while any do, then move single mentions."""
     neighbours: list[dict[int, float]] = [{} for _ in range(weights.size)]
     for one, other, weight in weights.pairs():

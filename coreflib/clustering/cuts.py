@@ -5,18 +5,17 @@ that marks the mentions on one side.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coreflib.arrays import Array
 from coreflib.clustering.probabilities import ALMOST_ZERO
 
 CUT_FEATURES = 15
 _ALONE = 0.5  # how strongly a mention is tied to a side that holds no other
 
 
-def propose_cut(graph: NDArray[Any]) -> NDArray[Any]:
+def propose_cut(graph: Array) -> Array:
     """The cut that places most mentions correctly. A tie goes to the one with weaker edges."""
     return max(
         phase_cuts(graph),
@@ -24,7 +23,7 @@ def propose_cut(graph: NDArray[Any]) -> NDArray[Any]:
     )
 
 
-def phase_cuts(graph: NDArray[Any]) -> Iterator[NDArray[Any]]:
+def phase_cuts(graph: Array) -> Iterator[Array]:
     """Stoer & Wagner's phases, with the mean score in place of the sum as a measure of tightness.
 
     A phase grows a set by the vertex most tightly tied to it. The last vertex, against all the
@@ -48,7 +47,7 @@ def phase_cuts(graph: NDArray[Any]) -> Iterator[NDArray[Any]]:
         edges = np.delete(np.delete(edges, last, axis=1), last, axis=2)
 
 
-def correctly_placed(graph: NDArray[Any], side: NDArray[Any]) -> float:
+def correctly_placed(graph: Array, side: Array) -> float:
     """The paper's cut weight: how many mentions are tied more strongly to their own side.
 
     They are counted once by their mean edge and once by their strongest, and the counts averaged.
@@ -56,18 +55,18 @@ def correctly_placed(graph: NDArray[Any], side: NDArray[Any]) -> float:
     return float(_is_well_placed(graph, side).sum()) / 2
 
 
-def _is_well_placed(graph: NDArray[Any], side: NDArray[Any]) -> NDArray[Any]:
+def _is_well_placed(graph: Array, side: Array) -> Array:
     """A row by means and a row by maxima, with a column for each mention."""
     scores, is_edge, same = np.nan_to_num(graph), ~np.isnan(graph), side[:, None] == side
 
-    def ties(among: NDArray[Any]) -> NDArray[Any]:
+    def ties(among: Array) -> Array:
         counts = np.maximum((is_edge & among).sum(axis=1), 1)
         return np.array([(scores * among).sum(axis=1) / counts, (scores * among).max(axis=1)])
 
     return np.where(same.sum(axis=1) == 1, _ALONE, ties(same)) > ties(~same)
 
 
-def describe_cut(graph: NDArray[Any], side: NDArray[Any]) -> list[float]:
+def describe_cut(graph: Array, side: Array) -> list[float]:
     """What the stopping rule sees: the paper's Table 2, in order. All are between 0 and 1."""
     is_edge, same = np.triu(~np.isnan(graph), k=1), side[:, None] == side
     edges, cut, kept = graph[is_edge], graph[is_edge & ~same], graph[is_edge & same]
@@ -91,13 +90,13 @@ def describe_cut(graph: NDArray[Any], side: NDArray[Any]) -> list[float]:
     ]
 
 
-def _mean(scores: NDArray[Any]) -> float:
+def _mean(scores: Array) -> float:
     return float(np.nansum(scores) / max(1, np.count_nonzero(~np.isnan(scores))))
 
 
-def _harmonic_mean(scores: NDArray[Any]) -> float:
+def _harmonic_mean(scores: Array) -> float:
     return 1 / _mean(1 / np.maximum(scores, ALMOST_ZERO)) if len(scores) else 0.0
 
 
-def _share_below(scores: NDArray[Any], level: float) -> float:
+def _share_below(scores: Array, level: float) -> float:
     return _mean(scores < level - ALMOST_ZERO)  # rounding must not put a score below its own mean

@@ -18,19 +18,19 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice, pairwise
 from time import monotonic
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import LinearConstraint, milp
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 from sklearn.base import BaseEstimator
 
-from coreflib.clustering.components import Solution, by_component, check_bounds, together
+from coreflib.arrays import Array
+from coreflib.clustering.components import Solution, by_component, together
 from coreflib.clustering.correlation import greedy_labels
 from coreflib.clustering.probabilities import log_odds
 from coreflib.clustering.scores import Clustering, PairScores
+from coreflib.settings import check_bounds
 
 _MAX_ROUNDS = 30
 
@@ -71,7 +71,7 @@ class TransitiveILP(BaseEstimator):
         return Solution("search greedily", greedy_labels(weights), approximate=True)
 
 
-def _violated_cycles(weights: PairScores, chosen: NDArray[Any]) -> Iterator[list[int]]:
+def _violated_cycles(weights: PairScores, chosen: Array) -> Iterator[list[int]]:
     """Each rejected pair that a path of chosen pairs joins: its row, then the rows of that path."""
     graph = _graph(weights, chosen)
     labels = connected_components(graph, directed=False)[1]
@@ -84,7 +84,7 @@ def _violated_cycles(weights: PairScores, chosen: NDArray[Any]) -> Iterator[list
         yield [row, *(row_of[min(step), max(step)] for step in pairwise(path))]
 
 
-def _optimum(weights: NDArray[Any], cycles: list[list[int]], seconds: float) -> NDArray[Any] | None:
+def _optimum(weights: Array, cycles: list[list[int]], seconds: float) -> Array | None:
     """The best decisions in which no cycle has its path chosen and its first pair rejected."""
     used, columns = np.unique(np.concatenate(cycles), return_inverse=True)
     lengths = np.array([len(cycle) for cycle in cycles])
@@ -105,7 +105,7 @@ def _optimum(weights: NDArray[Any], cycles: list[list[int]], seconds: float) -> 
     return chosen
 
 
-def _graph(weights: PairScores, chosen: NDArray[Any]) -> csr_matrix:
+def _graph(weights: PairScores, chosen: Array) -> csr_matrix:
     ends = weights.antecedents[chosen], weights.anaphors[chosen]
     one_way = csr_matrix((np.ones(len(ends[0])), ends), shape=(weights.size, weights.size))
     return one_way + one_way.T

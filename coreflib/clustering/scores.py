@@ -6,8 +6,9 @@ from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from coreflib.arrays import Array
 from coreflib.errors import CoreflibError
 from coreflib.partitions import transitive_closure
 
@@ -21,13 +22,13 @@ class PairScores:
     """
 
     size: int
-    antecedents: NDArray[Any]
-    anaphors: NDArray[Any]
-    values: NDArray[Any]
-    attributes: NDArray[Any] | None = None  # a row of bit sets each; disjoint sets cannot corefer
-    cannot_link: NDArray[Any] | None = None  # rows (i, j) of other pairs that cannot corefer
-    is_pronoun: NDArray[Any] | None = None
-    anaphoricity: NDArray[Any] | None = None  # how likely each is to have an antecedent
+    antecedents: Array
+    anaphors: Array
+    values: Array
+    attributes: Array | None = None  # a row of bit sets each; disjoint sets cannot corefer
+    cannot_link: Array | None = None  # rows (i, j) of other pairs that cannot corefer
+    is_pronoun: Array | None = None
+    anaphoricity: Array | None = None  # how likely each is to have an antecedent
 
     def __post_init__(self) -> None:
         for name in ("antecedents", "anaphors", "values"):
@@ -50,7 +51,7 @@ class PairScores:
 
     def _check_optional_arrays(self) -> None:
         size = self.size
-        needs: dict[str, tuple[str, Callable[[NDArray[Any]], Any]]] = {
+        needs: dict[str, tuple[str, Callable[[Array], Any]]] = {
             "attributes": (
                 f"{size} rows of positive integers",
                 lambda a: a.ndim == 2 and len(a) == size and _all_in(a, 1, np.inf, "iu"),
@@ -153,7 +154,7 @@ class Clustering:
         return transitive_closure(range(self.size), self.links.items())
 
 
-def _all_in(array: NDArray[Any], low: float, high: float, kinds: str) -> bool:
+def _all_in(array: Array, low: float, high: float, kinds: str) -> bool:
     """Whether every value is in the range, and of one of NumPy's kinds of number."""
     return not array.size or (
         array.dtype.kind in kinds and low <= array.min() <= array.max() <= high

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from coreflib.corpora.catalogue import RemoteFile, corpora
 from coreflib.corpora.store import fetch, find
-from coreflib.errors import CoreflibError, MissingResource, unknown_name
+from coreflib.errors import CoreflibError, MissingResource
 from coreflib.files import replacing
+from coreflib.settings import check_choice
 
 # NLTK repacks this file now and then, so the zip's own checksums must do.
 WORDNET = RemoteFile(
@@ -30,8 +31,7 @@ def notices() -> dict[str, str]:
 
 def files_of(name: str, split: str | None = None) -> list[RemoteFile]:
     """The published files of a resource. One that ships with the package has none."""
-    if name not in notices():
-        raise unknown_name("corpus", name, notices())
+    check_choice("corpus", name, notices())
     if name == "wordnet":
         return [WORDNET]
     corpus = corpora()[name]

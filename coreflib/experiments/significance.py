@@ -17,13 +17,12 @@ from itertools import product
 
 import numpy as np
 from numpy.random import RandomState  # whose draws are the same in every version of NumPy
-from numpy.typing import NDArray
 
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.arrays import Array, ratio
+from coreflib.errors import CoreflibError
 from coreflib.experiments.evaluation import Evaluation
 from coreflib.experiments.fairness import check_comparable
-
-Array = NDArray[np.float64]
+from coreflib.settings import check_choice
 
 METRICS = ("conll", "muc", "bcub", "ceafe", "ceafm", "lea", "mentions", "pronouns")
 _PERCENTILES = (2.5, 97.5)
@@ -94,7 +93,7 @@ def _p_value(ours: Array, theirs: Array, samples: int, random_state: int) -> flo
     return float(np.mean(gaps >= gaps[0] - 1e-12))
 
 
-def _draws(size: int, samples: int, random_state: int) -> NDArray[np.int64]:
+def _draws(size: int, samples: int, random_state: int) -> Array:
     """For each resampled corpus, how many times it drew each document."""
     if size < 2 or samples < 1:
         raise CoreflibError("Resampling needs at least two documents, and at least one sample.")
@@ -107,18 +106,17 @@ def score_of(evaluation: Evaluation, metric: str) -> float:
     return float(weighted_scores(np.ones((1, len(counts))), counts)[0])
 
 
-def weighted_scores(weights: NDArray[np.number], counts: Array) -> Array:
+def weighted_scores(weights: Array, counts: Array) -> Array:
     """The score of each corpus, where a row of `weights` says how often it has each document."""
     totals = np.tensordot(weights.astype(np.float64), counts, axes=1)
-    shares = _ratio(totals[..., 0], totals[..., 1])
+    shares = ratio(totals[..., 0], totals[..., 1])
     recall, precision = shares[..., 0], shares[..., 1]
-    return _ratio(2 * recall * precision, recall + precision).mean(axis=1)
+    return ratio(2 * recall * precision, recall + precision).mean(axis=1)
 
 
 def document_counts(evaluation: Evaluation, metric: str) -> Array:
     """Counts by document, by metric in the average, by recall or precision, and above or below."""
-    if metric not in METRICS:
-        raise unknown_name("metric", metric, METRICS)
+    check_choice("metric", metric, METRICS)
     if not isinstance(evaluation, Evaluation):
         raise CoreflibError(f"Expected what `evaluate` returns, not {type(evaluation).__name__}.")
     if metric == "pronouns":  # an accuracy is an F1 whose recall and precision are the same
@@ -130,7 +128,3 @@ def document_counts(evaluation: Evaluation, metric: str) -> Array:
     sides = [side for score in scores for side in (score.recall_counts, score.precision_counts)]
     counts = np.array([(side.numerator, side.denominator) for side in sides], float)
     return counts.reshape(-1, len(names), 2, 2)
-
-
-def _ratio(above: Array, below: Array) -> Array:
-    return np.divide(above, below, out=np.zeros_like(above), where=below != 0)

@@ -14,9 +14,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coreflib.arrays import Array
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.features.declaration import UNKNOWN
-from coreflib.features.pairs import Array
 
 # Each predicate takes a row for each member, cluster after cluster, and gives one for each cluster.
 Predicate = Callable[[Array, Array, Array], Array]

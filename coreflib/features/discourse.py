@@ -1,9 +1,8 @@
 """Discourse features: how far apart two phrases are, and how prominent each is."""
 
-from typing import Any
-
 import numpy as np
 
+from coreflib.arrays import numbered
 from coreflib.features.declaration import feature
 from coreflib.features.pairs import Array, Fact, Pairs
 from coreflib.language.forms import without_determiner
@@ -60,7 +59,7 @@ def paranum(pairs: Pairs) -> Array:
 @feature("discourse", "Bengtson & Roth 2008")
 def compatible_between(pairs: Pairs) -> Array:
     """How many mentions between them agree with the anaphor in number and gender, quantised."""
-    codes, agreements = _coded(pairs, lambda phrase: phrase.agreement)
+    codes, agreements = numbered(phrase.agreement for phrase in pairs.phrases)
     agree = np.array([[{*a.clashes(b)} <= {"person"} for b in agreements] for a in agreements])
     so_far = agree[:, codes].cumsum(axis=1)
     wanted = codes[pairs.anaphors]
@@ -70,7 +69,7 @@ def compatible_between(pairs: Pairs) -> Array:
 @feature("discourse")
 def same_head_between(pairs: Pairs) -> Array:
     """How many mentions between them have the anaphor's head."""
-    codes, _ = _coded(pairs, lambda phrase: phrase.head_lemma)
+    codes, _ = numbered(phrase.head_lemma for phrase in pairs.phrases)
     offsets = codes * len(codes)  # so that sorting orders the mentions by head, then by place
     places, wanted = np.sort(offsets + np.arange(len(codes))), offsets[pairs.anaphors]
     up_to_antecedent = places.searchsorted(wanted + pairs.antecedents, side="right")
@@ -115,15 +114,8 @@ def count_pair(pairs: Pairs) -> Array:
     return 5 * levels[pairs.antecedents] + levels[pairs.anaphors]
 
 
-def _coded(pairs: Pairs, fact: Fact) -> tuple[Array, list[Any]]:
-    """The distinct values of a fact, after each phrase's index among them."""
-    codes: dict[Any, int] = {}
-    coded = [codes.setdefault(fact(phrase), len(codes)) for phrase in pairs.phrases]
-    return np.array(coded, dtype=np.intp), list(codes)
-
-
 def _counts(pairs: Pairs, fact: Fact) -> Array:
-    codes, _ = _coded(pairs, fact)
+    codes, _ = numbered(map(fact, pairs.phrases))
     return np.bincount(codes)[codes]
 
 

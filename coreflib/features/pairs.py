@@ -6,15 +6,14 @@ from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coreflib.arrays import Array, numbered
 from coreflib.caching import fingerprint
 from coreflib.document import Document
 from coreflib.language import NounPhrase
 from coreflib.learning.candidates import candidate_pairs
 from coreflib.learning.texts import content
 
-Array = NDArray[Any]
 Fact = Callable[[NounPhrase], Any]
 Filter = Callable[["Pairs"], Array]
 Result = TypeVar("Result")
@@ -91,13 +90,11 @@ class Pairs:
 
         This is for what no array operation can do. Pairs outside the mask `where` get 0.
         """
-        codes: dict[Hashable, int] = {}
-        coded = np.array([codes.setdefault(fact(p), len(codes)) for p in self.phrases], dtype=int)
+        coded, facts = numbered(map(fact, self.phrases))
         chosen = slice(None) if where is None else where
-        keys = coded[self.antecedents[chosen]] * len(codes) + coded[self.anaphors[chosen]]
+        keys = coded[self.antecedents[chosen]] * len(facts) + coded[self.anaphors[chosen]]
         distinct, inverse = np.unique(keys, return_inverse=True)
-        facts = list(codes)
-        indices = (divmod(key, len(codes)) for key in distinct.tolist())
+        indices = (divmod(key, len(facts)) for key in distinct.tolist())
         values = np.zeros(len(self))
         values[chosen] = np.array([measure(facts[i], facts[j]) for i, j in indices])[inverse]
         return values

@@ -8,10 +8,11 @@ from types import ModuleType
 
 from coreflib.collector import collector_paused
 from coreflib.document import Document, Origin
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import CoreflibError
 from coreflib.files import read_text, write_text
 from coreflib.formats import losses
 from coreflib.formats.detection import detect, format_of
+from coreflib.settings import check_choice
 from coreflib.tokenizing import token_lines, tokenize
 
 
@@ -38,8 +39,7 @@ WRITABLE = ("brackets", "brat", "conll", "conllu", "jsonl", "muc")
 
 def _module(format: str, choices: tuple[str, ...]) -> ModuleType:
     """A format's module, which is imported only when it is needed."""
-    if format not in choices:
-        raise unknown_name("format", format, choices)
+    check_choice("format", format, choices)
     return import_module(f"coreflib.formats.{format.replace('-', '_')}")
 
 

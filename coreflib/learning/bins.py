@@ -14,8 +14,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from coreflib.arrays import Array, checked
 from coreflib.errors import CoreflibError
-from coreflib.learning.classifier import Array, checked
 
 MOST_BINS = 64
 _QUANTILES = 24

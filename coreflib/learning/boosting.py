@@ -8,8 +8,9 @@ import numpy as np
 from scipy.special import expit
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from coreflib.arrays import Array
 from coreflib.errors import CoreflibError
-from coreflib.learning.classifier import Array, no_and_yes
+from coreflib.learning.classifier import no_and_yes
 from coreflib.learning.trees import LEAF, check_tree
 
 _CHUNK = 1000  # rows

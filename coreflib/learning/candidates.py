@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coreflib.arrays import Array
 from coreflib.language import NounPhrase
 
 WINDOW = 50
@@ -14,7 +14,7 @@ _SAME_HEAD_LIMIT = 10
 
 def candidate_pairs(
     phrases: Sequence[NounPhrase], window: int | None = WINDOW
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+) -> tuple[Array, Array]:
     """The antecedents and anaphors of the pairs that `Pairs.within` describes."""
     by_head: dict[str, list[int]] = defaultdict(list)
     antecedents: list[int] = []

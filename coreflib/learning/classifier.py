@@ -1,18 +1,15 @@
 """What our yes-or-no learners share, so that each need state only its algorithm."""
 
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from coreflib.arrays import Array
 from coreflib.errors import CoreflibError
-
-Array = NDArray[Any]
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
@@ -46,12 +43,6 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         """For each row, the likelier label."""
         likelier = self.predict_proba(rows).argmax(axis=1)
         return self.classes_[likelier]
-
-    def _count(self, setting: str, least: int) -> int:
-        value = getattr(self, setting)
-        if not isinstance(value, Integral) or int(value) < least:
-            raise CoreflibError(f"`{setting}` must be a whole number from {least}, not {value!r}.")
-        return int(value)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -90,14 +81,3 @@ def new_learner(given: Any, default: Any, random_state: int | None) -> Any:
 def no_and_yes(yes: Array) -> Array:
     """The two columns that `predict_proba` returns."""
     return np.column_stack([1 - yes, yes])
-
-
-def checked(
-    values: Any, shape: tuple[int, ...], least: float = -np.inf, most: float = np.inf
-) -> Array:
-    """Saved numbers as an array, unless they are damaged."""
-    array = np.array(values)
-    is_sound = array.shape == shape and array.dtype.kind in "iuf" and np.isfinite(array).all()
-    if not (is_sound and np.all((least <= array) & (array <= most))):
-        raise CoreflibError("its learner is inconsistent")
-    return array

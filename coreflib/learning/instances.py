@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.language import NounPhrase
 from coreflib.learning.candidates import WINDOW, candidate_pairs
@@ -84,7 +84,7 @@ def entities_of(phrases: Sequence[NounPhrase], key: Document) -> list[int | None
     return [chain_of.get(phrase.mention) for phrase in phrases]
 
 
-def labels_of(entities: Sequence[Hashable | None]) -> NDArray[np.intp]:
+def labels_of(entities: Sequence[Hashable | None]) -> Array:
     """Label each phrase with the first of its entity. One that is in no chain stays alone.
 
     >>> labels_of(["Ada", None, "Ada", None]).tolist()

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.errors import CoreflibError
 from coreflib.learning.bins import Bins
-from coreflib.learning.classifier import Array
 from coreflib.learning.ranking import Ranker, best_rows, indicators
 
 

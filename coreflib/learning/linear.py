@@ -8,11 +8,10 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
+from coreflib.arrays import Array, checked
 from coreflib.learning.bins import Bins, distinct_rows
 from coreflib.learning.classifier import (
-    Array,
     BinaryClassifier,
-    checked,
     new_learner,
     no_and_yes,
     probability_of_yes,

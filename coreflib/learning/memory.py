@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.stats import entropy
 
+from coreflib.arrays import Array, checked
 from coreflib.errors import CoreflibError
 from coreflib.learning.bins import MOST_BINS, Bins, distinct_rows, tally
-from coreflib.learning.classifier import Array, BinaryClassifier, checked, no_and_yes
+from coreflib.learning.classifier import BinaryClassifier, no_and_yes
+from coreflib.settings import at_least
 
 _DISTANCES_AT_ONCE = 2**18
 
@@ -32,7 +34,7 @@ class MemoryBased(BinaryClassifier):
         bins = Bins.of(rows)
         codes, counts = tally(bins.codes(rows), labels)
         weights = [gain_ratio(column, counts) for column in codes.T]
-        k = self._count("k", 1)
+        k = at_least(1, "k", self.k)
         return PlainMemory(asdict(bins), weights, codes.tolist(), counts.tolist(), k)
 
 

@@ -12,8 +12,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.errors import CoreflibError
-from coreflib.learning.classifier import Array
 from coreflib.learning.ranges import Ranges
 
 _HIDDEN = (96, 32)

@@ -18,8 +18,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_random_state
 
-from coreflib.learning.classifier import Array, BinaryClassifier, checked, no_and_yes
+from coreflib.arrays import Array, checked
+from coreflib.learning.classifier import BinaryClassifier, no_and_yes
 from coreflib.learning.linear import PlainLinear, WithIndicators
+from coreflib.settings import at_least
 
 _BATCH = 1024  # rows that are made dense at a time
 _LOOK_AHEAD = 48  # rows that are tested at a time for the next mistake
@@ -51,7 +53,8 @@ class VotedPerceptron(BinaryClassifier):
 
     def learn(self, rows: Any, labels: Array) -> "PlainVotes | PlainLinear":
         arrange = check_random_state(self.random_state).permutation if self.shuffle else np.arange
-        order = np.concatenate([arrange(len(labels)) for _ in range(self._count("epochs", 1))])
+        epochs = at_least(1, "epochs", self.epochs)
+        order = np.concatenate([arrange(len(labels)) for _ in range(epochs)])
         signed = _with_bias(rows)
         signed.data *= np.repeat(np.where(labels, 1, -1), np.diff(signed.indptr))
         times = np.array(list(mistakes(signed, order)))

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from coreflib.learning.classifier import Array
+from coreflib.arrays import Array
 
 _CHUNK = 10_000  # rows
 _QUANTILES = (0.05, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.87, 0.93, 0.97, 0.99)

@@ -17,9 +17,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
 
+from coreflib.arrays import Array, checked
 from coreflib.errors import CoreflibError
 from coreflib.learning.bins import Bins
-from coreflib.learning.classifier import Array, checked
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from itertools import compress
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+
+from coreflib.arrays import Array
 
 _PRIOR_EXAMPLES = 5
 
@@ -39,7 +40,7 @@ class Rates:
         counts = {value: [positive[value], n] for value, n in seen.items()}
         return cls(counts, positive.total() / max(1, len(values)))
 
-    def of(self, values: Iterable[str], without: "Rates | None" = None) -> NDArray[Any]:
+    def of(self, values: Iterable[str], without: "Rates | None" = None) -> Array:
         """The rate of each value. `without` takes away some examples, such as one document's."""
         values = list(values)
         positive, seen = self._counts(values) - (without._counts(values) if without else 0)
@@ -49,5 +50,5 @@ class Rates:
         """A much smaller table, without the values that were seen once in each copy of a text."""
         return type(self)({v: n for v, n in self.counts.items() if n[1] > copies}, self.overall)
 
-    def _counts(self, values: list[str]) -> NDArray[Any]:
+    def _counts(self, values: list[str]) -> Array:
         return np.array([self.counts.get(value, (0, 0)) for value in values]).reshape(-1, 2).T

@@ -12,10 +12,12 @@ from functools import cache
 import numpy as np
 from sklearn.utils import check_random_state
 
+from coreflib.arrays import Array
 from coreflib.learning.bins import Bins, tally
-from coreflib.learning.classifier import Array, BinaryClassifier
+from coreflib.learning.classifier import BinaryClassifier
 from coreflib.learning.rule_lists import PlainRules, rule_tests
 from coreflib.learning.rules import Examples, Rule, error_bits, grow, prune, rule_bits
+from coreflib.settings import at_least
 
 _SPARE_BITS = 64
 
@@ -43,7 +45,7 @@ class Ripper(BinaryClassifier):
         seed = check_random_state(self.random_state).randint(2**31 - 1)
         search = RuleSearch(examples, 2 * bins.size, np.random.default_rng(seed))
         rules = search.simplify(search.cover([]))
-        for _ in range(self._count("optimisations", 0)):
+        for _ in range(at_least(0, "optimisations", self.optimisations)):
             rules = search.simplify(search.cover(search.optimise(rules)))
         return PlainRules.of([rule_tests(rule, bins) for rule in rules], rows, labels)
 

@@ -6,9 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from coreflib.arrays import Array, checked
 from coreflib.errors import CoreflibError
 from coreflib.learning.bins import Bins
-from coreflib.learning.classifier import Array, checked, no_and_yes
+from coreflib.learning.classifier import no_and_yes
 from coreflib.learning.rules import Rule
 
 Test = tuple[int, str, float]  # a column, a sign and a limit

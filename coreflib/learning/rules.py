@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import xlogy
 
+from coreflib.arrays import Array
 from coreflib.learning.bins import MOST_BINS
-from coreflib.learning.classifier import Array
 
 
 class Condition(NamedTuple):

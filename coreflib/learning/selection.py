@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.errors import CoreflibError
-from coreflib.learning.classifier import Array
 from coreflib.learning.rule_induction import Ripper
 from coreflib.learning.rule_lists import matches
 

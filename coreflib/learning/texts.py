@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self, TypeVar
 
+from coreflib.arrays import numbered
 from coreflib.caching import fingerprint
 from coreflib.document import Document
 from coreflib.language import NounPhrase
@@ -42,8 +43,8 @@ def content(document: Document, phrases: Sequence[NounPhrase]) -> tuple[object, 
 
 def fold_numbers(documents: Sequence[Document]) -> list[int]:
     """For cross-fitting, the documents dealt into three folds. Copies of a text stay together."""
-    texts: dict[tuple[str, ...], int] = {}
-    return [texts.setdefault(document.words, len(texts)) % _FOLDS for document in documents]
+    texts, _ = numbered(document.words for document in documents)
+    return (texts % _FOLDS).tolist()
 
 
 def outside_each_fold(items: Sequence[Item], folds: Sequence[int]) -> Iterator[list[Item]]:

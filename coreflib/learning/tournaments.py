@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.errors import CoreflibError
-from coreflib.learning.classifier import Array
 from coreflib.learning.ranking import closest_right
 
 Beats = Sequence[Sequence[int]]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
+from coreflib.arrays import Array
 from coreflib.errors import CoreflibError
 
 LEAF = -1
@@ -47,7 +47,7 @@ class PlainTree:
         columns = tree.feature, tree.threshold, tree.children_left, tree.children_right
         return cls(*(a.tolist() for a in (*columns, classes[:, 1] / classes.sum(axis=1))))
 
-    def predict_proba(self, rows: NDArray[Any]) -> NDArray[Any]:
+    def predict_proba(self, rows: Array) -> Array:
         """For each row, the probabilities of "no" and "yes"."""
         yes = np.empty(len(rows))
         for leaf, reached in leaves_reached(vars(self), rows.T.astype(float)):
@@ -77,9 +77,7 @@ def check_tree(
         raise CoreflibError("its decision tree is inconsistent")
 
 
-def leaves_reached(
-    tree: Mapping[str, Any], columns: NDArray[Any]
-) -> Iterator[tuple[int, NDArray[Any]]]:
+def leaves_reached(tree: Mapping[str, Any], columns: Array) -> Iterator[tuple[int, Array]]:
     """Each leaf with the rows that end in it. `columns[k]` holds feature k of every row."""
     waiting = [(0, np.arange(columns.shape[1]))]
     while waiting:

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coreflib.arrays import Array
 from coreflib.document import Document, Token
 from coreflib.language import NounPhrase, describe
 from coreflib.language.agreement import PRONOUNS
@@ -33,7 +33,7 @@ class Clues:
 
     phrases: list[NounPhrase]
     words: list[tuple[str, ...]]
-    numbers: NDArray[Any]
+    numbers: Array
 
     @classmethod
     def of(cls, document: Document) -> Self:

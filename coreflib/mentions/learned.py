@@ -13,8 +13,8 @@ from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coreflib.arrays import Array
 from coreflib.caching import fingerprint, remembered
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
@@ -33,7 +33,7 @@ ROUNDS = 100  # of boosting; with more, each takes a smaller step
 class Example(NamedTuple):
     """One document's candidates, and whether each is a mention."""
 
-    rows: NDArray[Any]
+    rows: Array
     labels: list[bool]
 
 
@@ -112,7 +112,7 @@ def _rates(clues: Sequence[Any], labels: Sequence[Any]) -> list[Rates]:
     return [Rates.count(column, answers) for column in zip(*words, strict=True)]
 
 
-def _rows(clues: Clues, rates: Sequence[Rates], without: Sequence[Rates] = ()) -> NDArray[Any]:
+def _rows(clues: Clues, rates: Sequence[Rates], without: Sequence[Rates] = ()) -> Array:
     columns = enumerate(zip(*clues.words, strict=True))
     encoded = [rates[k].of(column, without[k] if without else None) for k, column in columns]
     return np.column_stack([*encoded, clues.numbers])
@@ -128,7 +128,7 @@ def _fitted(examples: Sequence[Example], rounds: int) -> PlainForest | None:
     return PlainForest.of(learner.fit(rows, labels))
 
 
-def _choose(phrases: list[NounPhrase], rows: NDArray[Any], trees: PlainForest) -> list[NounPhrase]:
+def _choose(phrases: list[NounPhrase], rows: Array, trees: PlainForest) -> list[NounPhrase]:
     """The best span for each head. *Ada* and *Ada and Tom* share one, but are no rivals."""
     chances = trees.predict_proba(rows)[:, 1].tolist()
     best = {}

@@ -1,6 +1,5 @@
 """Scoring a response against a key with every metric."""
 
-from coreflib.errors import unknown_name
 from coreflib.metrics.bcubed import b_cubed
 from coreflib.metrics.blanc import blanc
 from coreflib.metrics.ceaf import ceaf_e, ceaf_m
@@ -13,6 +12,7 @@ from coreflib.metrics.matching import MATCHES
 from coreflib.metrics.muc import muc
 from coreflib.metrics.report import Report
 from coreflib.metrics.twinless import b_cubed_all, b_cubed_zero, without_twinless_singletons
+from coreflib.settings import check_choice
 
 METRICS: dict[str, Metric] = {
     "mentions": mention_detection,
@@ -77,5 +77,4 @@ def check_settings(**settings: str) -> None:
     """Refuse a value that is not among a setting's choices."""
     for setting, value in settings.items():
         kind, choices = _CHOICES[setting]
-        if value not in choices:
-            raise unknown_name(kind, value, choices)
+        check_choice(kind, value, choices)

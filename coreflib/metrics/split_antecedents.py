@@ -19,10 +19,11 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any
 
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import CoreflibError
 from coreflib.metrics.alignment import Pair, best_alignment
 from coreflib.metrics.ceaf import overlaps
 from coreflib.metrics.counts import Counts, Partition, Score, chain_index, pairs_in
+from coreflib.settings import check_choice
 
 METRICS = ("muc", "bcub", "ceafm", "ceafe", "lea")
 
@@ -31,8 +32,7 @@ def split_antecedent_score(
     key: Partition, response: Partition, metric: str = "lea", *, only_sets: bool = False
 ) -> Score:
     """Score the chains, or `only_sets`, which asks nothing about whose antecedent each set is."""
-    if metric not in METRICS:
-        raise unknown_name("metric", metric, METRICS)
+    check_choice("metric", metric, METRICS)
     (key, key_sets), (response, response_sets) = _with_sets(key), _with_sets(response)
     compared = {
         (k, r): _score(key_set, response_set, metric, {}, within_sets=True)

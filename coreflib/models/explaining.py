@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.clustering import Clustering
 from coreflib.decisions import Candidate, Decision
 from coreflib.features import Feature, Pairs
-from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
 
 Candidates = dict[int, list[Candidate]]  # by the index of the anaphor

@@ -5,9 +5,9 @@ from itertools import combinations, groupby
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.clustering import PairScores
 from coreflib.features import Pairs
-from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import i_within_i
 

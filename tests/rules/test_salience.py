@@ -119,7 +119,7 @@ def test_the_resolver_uses_its_own_pleonastic_test():
         ({"weights": {"subject": "80"}}, "must be a number"),
         ({"weights": {"subject": float("nan")}}, "must be a number"),
         ({"weights": [80]}, "dictionary"),
-        ({"lookback": -1}, "number of sentences"),
+        ({"lookback": -1}, "`lookback` must be a whole number"),
     ],
 )
 def test_bad_settings_are_named(settings, message):

@@ -17,13 +17,12 @@ A cut takes polynomial time, so it needs no bound. Weights are rounded to five d
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
+from coreflib.arrays import Array
 from coreflib.clustering.greedy import best_first
 from coreflib.clustering.joint.pipeline import checked_anaphoricity, filtered
 from coreflib.clustering.scores import Clustering, PairScores, Step
@@ -56,7 +55,7 @@ def minimum_cut(
     return replace(linked, steps=(*steps, *linked.steps))
 
 
-def _source_side(to_source: NDArray[Any], to_sink: NDArray[Any], ties: PairScores) -> NDArray[Any]:
+def _source_side(to_source: Array, to_sink: Array, ties: PairScores) -> Array:
     """Push as much as will flow from source to sink. What the source still reaches is its side."""
     mentions, source, sink = np.arange(ties.size), ties.size, ties.size + 1
     tails = np.concatenate([np.full(ties.size, source), mentions, ties.antecedents, ties.anaphors])

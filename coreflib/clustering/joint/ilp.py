@@ -22,9 +22,9 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import logit
 
+from coreflib.arrays import Array
 from coreflib.clustering.joint.pipeline import checked_anaphoricity
 from coreflib.clustering.joint.solver import Constraint, best_assignment
 from coreflib.clustering.scores import Clustering, PairScores, Step
@@ -71,7 +71,7 @@ def joint_ilp(
     return _clustering(scores, steps)
 
 
-def _gain(probabilities: NDArray[Any], threshold: float) -> NDArray[Any]:
+def _gain(probabilities: Array, threshold: float) -> Array:
     """The log-odds of each probability, less those of the threshold."""
     log_odds = logit(np.append(probabilities.astype(float), threshold).clip(_DOUBT, 1 - _DOUBT))
     return log_odds[:-1] - log_odds[-1]

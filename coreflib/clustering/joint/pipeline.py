@@ -1,11 +1,11 @@
 """The pipeline: decide which mentions are anaphoric first, and resolve only those."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from coreflib.arrays import Array
 from coreflib.clustering.scores import PairScores
 from coreflib.errors import CoreflibError
 
@@ -25,7 +25,7 @@ def filtered(scores: PairScores, is_anaphoric: ArrayLike) -> PairScores:
     return replace(scores, antecedents=antecedents, anaphors=anaphors, values=scores.values[kept])
 
 
-def checked_anaphoricity(scores: PairScores, *thresholds: float) -> NDArray[Any]:
+def checked_anaphoricity(scores: PairScores, *thresholds: float) -> Array:
     """Each mention's anaphoricity, once everything is known to be a probability."""
     if scores.anaphoricity is None:
         raise CoreflibError(

@@ -19,13 +19,13 @@ from nltk.tree import Tree
 from coreflib.collector import collector_paused
 from coreflib.corpora.loading import evenly_spaced
 from coreflib.document import Document
-from coreflib.errors import unknown_name
 from coreflib.features.pairs import Array, Pairs
 from coreflib.features.syntactic.shared import each_pair, with_kept_trees
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import disagreement, i_within_i
 from coreflib.learning import soon_instances
 from coreflib.learning.texts import TrainingText
+from coreflib.settings import check_choice
 from coreflib.trees import Phrase
 
 _EXPANSIONS = ("min", "simple", "full")
@@ -35,8 +35,7 @@ _TRAINING_PRONOUNS = 500
 
 def joining_trees(pairs: Pairs, expansion: str = "simple") -> list[Tree]:
     """An NLTK tree for each pair. A node that is not expanded is a leaf, and so a string."""
-    if expansion not in _EXPANSIONS:
-        raise unknown_name("expansion", expansion, _EXPANSIONS)
+    check_choice("expansion", expansion, _EXPANSIONS)
     document, phrases = pairs.shared(with_kept_trees), pairs.phrases
     both = zip(pairs.antecedents.tolist(), pairs.anaphors.tolist(), strict=True)
     with collector_paused():

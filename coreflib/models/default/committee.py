@@ -12,13 +12,12 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, logit
 
+from coreflib.arrays import Array
 from coreflib.clustering import Clustering
-from coreflib.clustering.components import check_bounds
 from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, get_features, near_or_alike
-from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
 from coreflib.learning import boosted_trees
 from coreflib.learning.boosting import PlainForest
@@ -32,6 +31,7 @@ from coreflib.models.explaining import decisions, scored_candidates
 from coreflib.models.featured import FeaturedResolver
 from coreflib.progress import progress
 from coreflib.resolver import MentionSource
+from coreflib.settings import check_bounds
 
 _FOR_BOTH = "anaphoricity memorised_strings chain_size chain_gender chain_gap"
 _FOR_NETWORKS = """

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.features import Pairs
-from coreflib.features.pairs import Array
 from coreflib.language import Gender, NounPhrase, Number
 from coreflib.language.speakers import Speakers
 from coreflib.models.pair_constraints import clashes

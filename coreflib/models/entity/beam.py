@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from coreflib.features.pairs import Array
+from coreflib.arrays import Array
 from coreflib.models.entity.moves import UNUSED, Moves, SearchSpace
 from coreflib.models.entity.online import AveragedWeights
 

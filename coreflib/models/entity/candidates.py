@@ -13,9 +13,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.features import Feature, Pairs, feature_matrix
 from coreflib.features.clusters import Predicate, predicates_named
-from coreflib.features.pairs import Array
 from coreflib.features.statistics import Knowledge
 from coreflib.learning.ranking import runs
 

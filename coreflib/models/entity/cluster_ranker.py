@@ -17,10 +17,10 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, near_or_alike
-from coreflib.features.pairs import Array
 from coreflib.learning.candidates import WINDOW
 from coreflib.learning.instances import labels_of
 from coreflib.learning.ranking import Ranker, maximum_entropy_ranker

@@ -23,22 +23,21 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.utils import check_random_state
 
-from coreflib.clustering.components import check_bounds
+from coreflib.arrays import Array, checked
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, near_or_alike
-from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
 from coreflib.learning.bins import Bins
 from coreflib.learning.candidates import WINDOW
-from coreflib.learning.classifier import checked
 from coreflib.learning.instances import labels_of
 from coreflib.models.entity.incremental import PAIR_FEATURES
 from coreflib.models.entity.merging import Agenda, Merge, set_width
 from coreflib.models.entity.online import AveragedWeights
 from coreflib.models.featured import FeaturedResolver
 from coreflib.resolver import MentionSource
+from coreflib.settings import check_bounds
 
 
 class Culotta(FeaturedResolver):

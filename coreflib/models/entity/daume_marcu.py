@@ -18,14 +18,12 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from coreflib.clustering.components import check_bounds
+from coreflib.arrays import Array, checked
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, near_or_alike
-from coreflib.features.pairs import Array
 from coreflib.learning.bins import Bins
 from coreflib.learning.candidates import WINDOW
-from coreflib.learning.classifier import checked
 from coreflib.mentions.spans import candidate_spans
 from coreflib.models.entity.beam import beam_search, learn_by_search
 from coreflib.models.entity.candidates import NO_MENTION, CandidateClusters, Options
@@ -33,6 +31,7 @@ from coreflib.models.entity.incremental import CLUSTER_FEATURES, PAIR_FEATURES, 
 from coreflib.models.entity.moves import SearchSpace, weight_count
 from coreflib.models.entity.online import AveragedWeights
 from coreflib.resolver import MentionSource
+from coreflib.settings import check_bounds
 
 
 class DaumeMarcu(IncrementalResolver):

@@ -11,13 +11,12 @@ from typing import Any
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.clustering.bell_tree import bell_tree_levels, best_path
-from coreflib.clustering.components import check_bounds
 from coreflib.clustering.probabilities import ALMOST_ZERO
 from coreflib.document import Document
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, near_or_alike
-from coreflib.features.pairs import Array
 from coreflib.features.statistics import Knowledge
 from coreflib.language import NounPhrase
 from coreflib.learning import maximum_entropy
@@ -34,6 +33,7 @@ from coreflib.models.entity.incremental import (
     left_to_right,
 )
 from coreflib.resolver import MentionSource
+from coreflib.settings import check_bounds, check_choice
 
 
 class EntityMention(IncrementalResolver):
@@ -140,10 +140,8 @@ class EntityMention(IncrementalResolver):
 
     def _check_settings(self) -> None:
         check_bounds(beam=self.beam)
-        if self.reference not in ("closest", "best"):
-            raise unknown_name("reference", str(self.reference), ["closest", "best"])
-        if self.instances not in ("all", "between"):
-            raise unknown_name("kind of instances", str(self.instances), ["all", "between"])
+        check_choice("reference", self.reference, ("closest", "best"))
+        check_choice("kind of instances", self.instances, ("all", "between"))
         if not (isinstance(self.threshold, Real) and 0 <= self.threshold <= 1):
             raise CoreflibError(f"`threshold` must be between 0 and 1, not {self.threshold!r}.")
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, get_features
 from coreflib.features.clusters import column_names, predicates_named
-from coreflib.features.pairs import Array
 from coreflib.features.statistics import Knowledge, Statistic
 from coreflib.language import NounPhrase
 from coreflib.models.best_pair import best_features

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from coreflib.features.pairs import Array
+from coreflib.arrays import Array
 from coreflib.language import NounPhrase
 from coreflib.learning.bins import MOST_BINS
 from coreflib.mentions.clues import Clues

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coreflib.features.pairs import Array
+from coreflib.arrays import Array
 
 
 class AveragedWeights:

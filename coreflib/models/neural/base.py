@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from numbers import Real
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.caching import fingerprint
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
-from coreflib.learning.classifier import Array
 from coreflib.learning.texts import content
 from coreflib.models.neural.encoder import Encoder
 from coreflib.models.neural.encoding import Encoding
@@ -135,13 +134,6 @@ class NeuralResolver(Resolver):
             for d in progress(documents, "Encoding", "document")
         )
         return np.concatenate(list(encoded))
-
-
-def check_shares(**shares: Any) -> None:
-    """Refuse any setting that is not a number above 0 and up to 1."""
-    for name, share in shares.items():
-        if not (isinstance(share, Real) and 0 < float(share) <= 1):
-            raise CoreflibError(f"`{name}` must be above 0 and at most 1, not {share!r}.")
 
 
 @lru_cache(maxsize=2)

@@ -13,10 +13,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from coreflib.arrays import Array
 from coreflib.document import Document, Mention
 from coreflib.language import NounPhrase
 from coreflib.language.dependencies import Dependencies
-from coreflib.learning.classifier import Array
 from coreflib.mentions.spans import candidate_spans
 from coreflib.models.neural.encoding import Encoding
 from coreflib.models.neural.layers import (

@@ -23,18 +23,18 @@ from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from coreflib.clustering.components import check_bounds
 from coreflib.decisions import Candidate, Decision, Resolution
 from coreflib.document import Document, Mention
 from coreflib.errors import unknown_name
 from coreflib.language.parsing import as_document, ensure_parsed
 from coreflib.mentions import gold_mentions
-from coreflib.models.neural.base import NeuralResolver, check_shares
+from coreflib.models.neural.base import NeuralResolver
 from coreflib.models.neural.encoder import DEPTHS
 from coreflib.models.neural.pretrained import SMALL_ENCODER, device
 from coreflib.models.neural.pruning import all_spans, sections
 from coreflib.progress import progress
 from coreflib.resolver import MentionSource
+from coreflib.settings import check_bounds, check_shares
 
 _CONTEXT = 1000  # words before a section
 _RATE = 2e-3

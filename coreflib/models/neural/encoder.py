@@ -16,11 +16,11 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
+from coreflib.arrays import Array
 from coreflib.caching import fingerprint
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.language.parsing import as_document
-from coreflib.learning.classifier import Array
 from coreflib.models.neural.encoding import Encoding, cached
 from coreflib.models.neural.pretrained import SMALL_ENCODER, pretrained
 

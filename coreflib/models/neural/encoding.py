@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from coreflib.arrays import Array
 from coreflib.corpora.store import cache_folder
 from coreflib.errors import CoreflibError
 from coreflib.files import replacing
-from coreflib.learning.classifier import Array
 
 CACHE_BYTES = 5 * 10**9
 

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 
+from coreflib.arrays import Array
 from coreflib.features import Pairs
-from coreflib.learning.classifier import Array
 from coreflib.models.neural.boundaries import BoundaryNetwork
 from coreflib.models.neural.encoding import Encoding
 from coreflib.models.neural.layers import (

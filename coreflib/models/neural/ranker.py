@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 
 from coreflib.clustering import Clustering
-from coreflib.clustering.components import check_bounds
 from coreflib.decisions import Decision, Resolution
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
@@ -28,11 +27,12 @@ from coreflib.models.default.committee import committee_features
 from coreflib.models.default.voting import pooled
 from coreflib.models.explaining import decisions, scored_candidates
 from coreflib.models.featured import FeaturedResolver
-from coreflib.models.neural.base import NeuralResolver, check_shares
+from coreflib.models.neural.base import NeuralResolver
 from coreflib.models.neural.encoder import DEPTHS
 from coreflib.models.neural.pretrained import SMALL_ENCODER
 from coreflib.models.neural.redrawing import intended_spans, with_spans
 from coreflib.resolver import MentionSource
+from coreflib.settings import check_bounds, check_shares
 
 _FEATURES = committee_features()
 _RATE = 2e-3

@@ -3,7 +3,7 @@
 This module needs PyTorch.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize, one_hot
 
+from coreflib.arrays import numbered
 from coreflib.document import Document, Mention
 from coreflib.models.neural.antecedents import AntecedentScorer
 from coreflib.models.neural.encoding import Encoding
@@ -53,8 +54,8 @@ class Passage(NamedTuple):
         lower = tuple(word.lower() for word in text.words[words.start : words.stop])
         firsts = [span.start - words.start for span in spans]
         lasts = [min(span.end, words.stop) - 1 - words.start for span in spans]
-        speakers = _numbered(text.sentences[text.sentence_of(at)].speaker for at in words)
-        strings = _numbered(lower[a : b + 1] for a, b in zip(firsts, lasts, strict=True))
+        speakers, _ = numbered(text.sentences[text.sentence_of(at)].speaker for at in words)
+        strings, _ = numbered(lower[a : b + 1] for a, b in zip(firsts, lasts, strict=True))
         columns = (
             torch.tensor(each, device=device()) for each in (speakers, firsts, lasts, strings)
         )
@@ -138,8 +139,3 @@ class SpanRanker(nn.Module):
             attention = self.standardise.tensor(passage.encoding.mutual_attention(*pairs))
             facts.append(attention_inputs(attention).view(*candidates.shape, -1))
         return torch.cat(facts, dim=2)
-
-
-def _numbered(values: Iterable[Hashable]) -> list[int]:
-    numbers: dict[Hashable, int] = {}
-    return [numbers.setdefault(value, len(numbers)) for value in values]

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
+from coreflib.arrays import Array
 from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Pairs, feature_matrix
-from coreflib.features.pairs import Array
 from coreflib.features.statistics import Knowledge
 from coreflib.language import NounPhrase
 from coreflib.learning.latent_trees import Arcs

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.decisions import Decision
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, near_or_alike
-from coreflib.features.pairs import Array
 from coreflib.learning.candidates import WINDOW
 from coreflib.learning.latent_trees import Arcs, best_tree, latent_perceptron
 from coreflib.learning.ranking import (
@@ -22,6 +22,7 @@ from coreflib.models.explaining import scored_candidates
 from coreflib.models.ranking.competing import FEATURES, CompetingResolver
 from coreflib.profiles import ENGLISH, Profile
 from coreflib.resolver import MentionSource
+from coreflib.settings import check_choice
 
 
 class LinearRanker(CompetingResolver):
@@ -111,8 +112,7 @@ class MentionRanker(LinearRanker):
         self.profile = profile
 
     def train(self, documents: Sequence[Arcs]) -> None:
-        if self.target not in ("any", "closest"):
-            raise unknown_name("target", str(self.target), ["any", "closest"])
+        check_choice("target", self.target, ("any", "closest"))
         arcs = Arcs.joined(documents)
         if self.target == "closest":
             kept = ~arcs.is_right

@@ -23,10 +23,10 @@ from typing import Any
 import numpy as np
 
 from coreflib.anaphoricity import AnaphoricityClassifier
+from coreflib.arrays import Array
 from coreflib.decisions import Candidate, Decision
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, near_or_alike
-from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
 from coreflib.learning import decision_tree, maximum_entropy
 from coreflib.learning.candidates import WINDOW

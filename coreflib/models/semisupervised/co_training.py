@@ -17,13 +17,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.clustering import closest_first
-from coreflib.clustering.components import check_bounds
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, get_features
 from coreflib.features.filters import agreeing
-from coreflib.features.pairs import Array
 from coreflib.features.statistics import unlabelled_text
 from coreflib.language import NounPhrase
 from coreflib.learning import Instance, decision_tree, nearby_pairs, soon_instances
@@ -35,6 +34,7 @@ from coreflib.models.featured import FeaturedResolver
 from coreflib.models.mention_pair import MentionPair
 from coreflib.models.semisupervised.two_views import TwoViews, co_train
 from coreflib.resolver import MentionSource
+from coreflib.settings import check_bounds
 
 _FIRST = "exact_match words_substr gap_dist i_form j_form i_role gender_pair"
 _SECOND = """edit_similarity token_dist sent_dist i_which_pronoun j_which_pronoun j_role same_role

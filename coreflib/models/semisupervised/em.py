@@ -15,8 +15,9 @@ from functools import cached_property
 from math import log, prod
 from typing import NamedTuple
 
-from coreflib.errors import CoreflibError, unknown_name
-from coreflib.learning.classifier import checked
+from coreflib.arrays import checked
+from coreflib.errors import CoreflibError
+from coreflib.settings import check_names
 
 FACTORS = ("pronoun", "context", "word", "jump")
 CLASSES = ("he", "she", "it", "they")
@@ -62,7 +63,7 @@ class Tables:
 
     def joint(self, case: PronounCase, factors: Sequence[str] = FACTORS) -> list[float]:
         """For each candidate, the product of these factors."""
-        check_factors(factors)
+        check_names("factor", factors, FACTORS)
         found = (self.factors(case, jump) for jump in range(len(case.words)))
         return [prod(each[name] for name in factors) for each in found]
 
@@ -109,15 +110,6 @@ def informed_start(cases: Sequence[PronounCase]) -> list[list[float]]:
         normalised([_share(pairs[w, case.pronoun], words[w], 1, len(CLASSES)) for w in case.words])
         for case in cases
     ]
-
-
-def check_factors(factors: Sequence[str]) -> None:
-    """Refuse anything but a list of the factors' names."""
-    for name in [factors] if isinstance(factors, str) else factors:
-        if name not in FACTORS:
-            raise unknown_name("factor", name, FACTORS)
-    if isinstance(factors, str):
-        raise CoreflibError(f"`factors` must be a list, such as [{factors!r}].")
 
 
 def normalised(weights: Sequence[float]) -> list[float]:

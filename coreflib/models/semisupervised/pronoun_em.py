@@ -17,7 +17,6 @@ from math import prod
 from numbers import Real
 from typing import Any
 
-from coreflib.clustering.components import check_bounds
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
@@ -28,6 +27,7 @@ from coreflib.models.semisupervised.choices import Choice, choices
 from coreflib.models.semisupervised.em import FACTORS, PronounCase, Tables
 from coreflib.resolver import MentionSource, Resolver
 from coreflib.rules.salience.scoring import highest_score
+from coreflib.settings import check_bounds, check_names
 
 UNKNOWN = "<rare>"
 _CLASSES = {Gender.MASCULINE: "he", Gender.FEMININE: "she", Gender.NEUTER: "it"}
@@ -128,7 +128,7 @@ class PronounEM(Resolver):
 
     def _check_settings(self) -> None:
         check_bounds(iterations=self.iterations)
-        em.check_factors(self.factors)
+        check_names("factor", self.factors, FACTORS)
         amounts = self.smoothing if isinstance(self.smoothing, list | tuple) else ()
         if len(amounts) != 2 or not all(isinstance(x, Real) and float(x) >= 0 for x in amounts):
             raise CoreflibError("`smoothing` must be two numbers from 0, such as (0.1, 0.1).")

@@ -17,12 +17,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from coreflib.clustering.components import check_bounds
+from coreflib.arrays import Array
 from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, pronoun_features
-from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import disagreement
 from coreflib.learning import maximum_entropy
@@ -33,6 +32,7 @@ from coreflib.models.featured import FeaturedResolver
 from coreflib.models.semisupervised.choices import Choice, choices
 from coreflib.resolver import MentionSource
 from coreflib.rules.salience.scoring import highest_score
+from coreflib.settings import check_bounds
 
 _FEATURES = pronoun_features()
 _AMBIGUOUS_SHARE = 0.2

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from coreflib.learning.classifier import Array, no_and_yes, probability_of_yes
+from coreflib.arrays import Array
+from coreflib.learning.classifier import no_and_yes, probability_of_yes
 
 
 def co_train(

@@ -7,19 +7,20 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
+from coreflib.arrays import Array, checked
 from coreflib.clustering import PairScores, heaviest_partition
 from coreflib.decisions import Decision
 from coreflib.document import Document
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, get_features
 from coreflib.language import NounPhrase
 from coreflib.learning.bins import Bins
-from coreflib.learning.classifier import checked
 from coreflib.learning.ranking import indicators
 from coreflib.models.explaining import decisions, scored_candidates
 from coreflib.models.featured import FeaturedResolver
-from coreflib.models.supervised.graphs import Array, Graph
+from coreflib.models.supervised.graphs import Graph
 from coreflib.resolver import MentionSource
+from coreflib.settings import check_choice
 
 FEATURES = get_features(
     *("str_match", "head_match", "alias", "pronoun_forms", "number", "gender", "name_clash"),
@@ -62,8 +63,7 @@ class PartitionResolver(FeaturedResolver):
         raise NotImplementedError
 
     def learn(self, documents: Sequence[Document]) -> None:
-        if self.trained_on not in ("partitions", "pairs"):
-            raise unknown_name("`trained_on`", self.trained_on, ["partitions", "pairs"])
+        check_choice("`trained_on`", self.trained_on, ("partitions", "pairs"))
         self.weights_ = self.train(self._graphs(documents))
 
     def decide(

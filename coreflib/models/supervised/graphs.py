@@ -4,12 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from coreflib.arrays import Array
 from coreflib.clustering import PairScores, heaviest_partition
 from coreflib.errors import CoreflibError
-
-Array = NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False)

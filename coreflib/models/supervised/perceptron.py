@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coreflib.clustering.components import check_bounds
-from coreflib.models.supervised.graphs import Array, Graph
+from coreflib.arrays import Array
+from coreflib.models.supervised.graphs import Graph
+from coreflib.settings import check_bounds
 
 
 def train_perceptron(graphs: Sequence[Graph], epochs: int, seed: int | None = 0) -> Array:

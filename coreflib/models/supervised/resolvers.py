@@ -8,9 +8,10 @@ by `heaviest_partition`, which is greedy on large components and then says so in
 
 from collections.abc import Sequence
 
+from coreflib.arrays import Array
 from coreflib.features import Feature
 from coreflib.models.supervised.base import EPOCHS, FEATURES, WINDOW, PartitionResolver
-from coreflib.models.supervised.graphs import Array, Graph
+from coreflib.models.supervised.graphs import Graph
 from coreflib.models.supervised.perceptron import train_perceptron
 from coreflib.models.supervised.svm import train_svm
 from coreflib.resolver import MentionSource

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from coreflib.clustering.components import check_bounds
+from coreflib.arrays import Array
 from coreflib.errors import CoreflibError
-from coreflib.models.supervised.graphs import Array, Graph
+from coreflib.models.supervised.graphs import Graph
+from coreflib.settings import check_bounds
 
 _SWEEPS = 50  # over the known rivals, which costs far less than a search for new ones
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from coreflib.clustering.components import check_bounds
+from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
-from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
 from coreflib.resolver import Resolver
+from coreflib.settings import check_bounds
 
 Text = tuple[Document, list[NounPhrase]]
 

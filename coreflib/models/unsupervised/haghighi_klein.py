@@ -23,13 +23,12 @@ from typing import Any
 
 import numpy as np
 
+from coreflib.arrays import Array, checked
 from coreflib.clustering.components import clusters_of
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
-from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
-from coreflib.learning.classifier import checked
 from coreflib.models.unsupervised import profiles
 from coreflib.models.unsupervised.base import Unsupervised, draw, exponents, shares
 from coreflib.models.unsupervised.profiles import KINDS

@@ -25,21 +25,21 @@ from typing import Any
 import numpy as np
 from scipy.special import logsumexp
 
+from coreflib.arrays import Array, checked
 from coreflib.clustering import BellTree, PairScores
-from coreflib.clustering.components import check_bounds, together
+from coreflib.clustering.components import together
 from coreflib.decisions import Decision
 from coreflib.document import Document
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import CoreflibError
 from coreflib.features import Pairs, feature_matrix, get_features
-from coreflib.features.pairs import Array
 from coreflib.language import NounPhrase
 from coreflib.learning.candidates import WINDOW
-from coreflib.learning.classifier import checked
 from coreflib.learning.instances import entities_of
 from coreflib.models.explaining import decisions, scored_candidates
 from coreflib.models.unsupervised.base import Unsupervised, shares
 from coreflib.models.unsupervised.profiles import KINDS, PROFILES, first_guess, possible
 from coreflib.resolver import MentionSource
+from coreflib.settings import check_bounds, check_choice
 
 GROUPS = (2**3, 3**3, 3**2)  # the values of the strong indicators, agreement, and mention types
 _FEATURES = ("soon_str_nonpro", "alias", "apposition", "gender", "number_match")
@@ -78,8 +78,7 @@ class PartitionEM(Unsupervised):
 
     def learn(self, documents: Sequence[Document]) -> None:
         check_bounds(n_best=self.n_best)
-        if self.weights not in ("search", "model"):
-            raise unknown_name("kind of weights", self.weights, ["search", "model"])
+        check_choice("kind of weights", self.weights, ("search", "model"))
         texts = [self._pairs(*text) for text in self.texts(documents)]
         if self.seed_documents:
             self.counts_ = self._seed_counts(documents)

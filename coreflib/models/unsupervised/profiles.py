@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from coreflib.features.pairs import Array
+from coreflib.arrays import Array
 from coreflib.language import Agreement, Gender, NounPhrase, Number
 from coreflib.language.agreement import PRONOUNS
 from coreflib.language.lexicon import words

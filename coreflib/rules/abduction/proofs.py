@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from coreflib.errors import unknown_name
 from coreflib.rules.abduction.logic import Axiom, Literal, is_variable
+from coreflib.settings import check_choice
 
 
 class Goal(NamedTuple):
@@ -37,8 +37,7 @@ class Proof:
 
     def referent(self, variable: str) -> str | None:
         """The constant, or else the first other variable of the form, that this one is equal to."""
-        if variable not in self.bindings:
-            raise unknown_name("variable", variable, self.bindings)
+        check_choice("variable", variable, self.bindings)
         name = self.bindings[variable]
         equals = (
             other for other, its in self.bindings.items() if its == name and other != variable

@@ -34,10 +34,11 @@ from coreflib.rules.centering.centers import (
     backward_center,
     transition,
 )
-from coreflib.rules.centering.discourse import Discourse, at_least, with_places
+from coreflib.rules.centering.discourse import Discourse, with_places
 from coreflib.rules.centering.lrc import lrc_search
 from coreflib.rules.centering.rankings import Ranking, by_role
 from coreflib.rules.pronouns import pronouns_among
+from coreflib.settings import at_least
 
 Options = Mapping[NounPhrase, Sequence[NounPhrase | None]]
 """For each pronoun, the phrases of the previous Cf that it could refer to, then None for none."""

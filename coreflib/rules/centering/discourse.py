@@ -11,7 +11,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document, Mention
-from coreflib.errors import CoreflibError
 from coreflib.language import Constraints, NounPhrase
 from coreflib.language.forms import DEMONSTRATIVES, surname
 from coreflib.rules.centering.centers import Entity, by_sentence
@@ -113,10 +112,3 @@ def with_places(phrases: Iterable[NounPhrase], pronoun: NounPhrase) -> Iterator[
     for phrase in phrases:
         is_own = phrase.sentence == pronoun.sentence
         yield Proposal(phrase, "this utterance" if is_own else f"Cf of U{phrase.sentence + 1}")
-
-
-def at_least(least: int, setting: str, value: int) -> int:
-    """A setting that counts something, once it is known to be in range."""
-    if not isinstance(value, int) or value < least:
-        raise CoreflibError(f"{setting} must be a whole number from {least} up, not {value!r}.")
-    return value

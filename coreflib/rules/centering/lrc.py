@@ -22,7 +22,7 @@ from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.language import NounPhrase
 from coreflib.resolver import MentionSource, Resolver
-from coreflib.rules.centering.discourse import Discourse, at_least, with_places
+from coreflib.rules.centering.discourse import Discourse, with_places
 from coreflib.rules.centering.rankings import (
     Ranking,
     by_depth,
@@ -31,6 +31,7 @@ from coreflib.rules.centering.rankings import (
     pronouns_first,
 )
 from coreflib.rules.pronouns import pronouns_among
+from coreflib.settings import at_least
 
 Phrases = Sequence[NounPhrase]
 Search = Callable[[NounPhrase, Phrases, Sequence[Phrases]], Iterable[NounPhrase]]

@@ -22,8 +22,9 @@ from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.language import NounPhrase
 from coreflib.resolver import MentionSource, Resolver
-from coreflib.rules.centering.discourse import Discourse, at_least
+from coreflib.rules.centering.discourse import Discourse
 from coreflib.rules.pronouns import Proposal
+from coreflib.settings import at_least
 
 STATUSES = ("old", "mediated", "new")
 

@@ -35,7 +35,6 @@ from typing import Any
 
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document, Mention
-from coreflib.errors import CoreflibError, unknown_name
 from coreflib.language import NounPhrase
 from coreflib.language.dependencies import Dependencies
 from coreflib.resolver import MentionSource, Resolver
@@ -44,6 +43,7 @@ from coreflib.rules.hobbs_trees import Forest
 from coreflib.rules.pronouns import pronouns_among
 from coreflib.rules.salience.ge_tables import MOST_CANDIDATES, Clues, Tables, slot_of
 from coreflib.rules.salience.scoring import highest_score
+from coreflib.settings import check_names
 
 _FACTORS = ("distance", "gender", "head", "mentions")
 _LOOKBACK = 20
@@ -63,7 +63,7 @@ class Ge(Resolver):
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
-        self._check_factors()
+        check_names("factor", self.factors, _FACTORS)
         reader = Reader(document, phrases)
         for pronoun, proposals in reader:
             decision = highest_score(pronoun, self._weigh(proposals), "the most probable")
@@ -83,7 +83,7 @@ class Ge(Resolver):
         ]
 
     def learn(self, documents: Sequence[Document]) -> None:
-        self._check_factors()
+        check_names("factor", self.factors, _FACTORS)
         self.tables_ = Tables()
         for document in documents:
             phrases, chain_at = self.phrases(document), _chains_by_head(document)
@@ -100,15 +100,8 @@ class Ge(Resolver):
         return self.tables_.as_data()
 
     def restore(self, learned: dict[str, Any]) -> None:
-        self._check_factors()
+        check_names("factor", self.factors, _FACTORS)
         self.tables_ = Tables.from_data(learned)
-
-    def _check_factors(self) -> None:
-        if isinstance(self.factors, str):
-            raise CoreflibError(f"factors must be a list, such as [{self.factors!r}].")
-        for name in self.factors:
-            if name not in _FACTORS:
-                raise unknown_name("factor", name, _FACTORS)
 
 
 class Reader:

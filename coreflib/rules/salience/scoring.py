@@ -7,9 +7,10 @@ from numbers import Real
 from typing import ClassVar
 
 from coreflib.decisions import Candidate, Decision
-from coreflib.errors import CoreflibError, unknown_name
+from coreflib.errors import CoreflibError
 from coreflib.language import NounPhrase
 from coreflib.resolver import Resolver
+from coreflib.settings import at_least, check_choice
 
 Weights = Mapping[str, float]
 
@@ -26,8 +27,7 @@ class Weighted(Resolver):
         if not isinstance(changes, Mapping):
             raise CoreflibError(f"weights must be a dictionary of numbers, not {changes!r}.")
         for name, weight in changes.items():
-            if name not in self._PUBLISHED:
-                raise unknown_name("weight", name, self._PUBLISHED)
+            check_choice("weight", name, self._PUBLISHED)
             if not isinstance(weight, Real) or not isfinite(weight):
                 raise CoreflibError(f"The weight {name!r} must be a number, not {weight!r}.")
         return {**self._PUBLISHED, **changes}
@@ -37,11 +37,9 @@ class Window:
     """The phrases of a sentence and of the `lookback` sentences before it."""
 
     def __init__(self, phrases: Iterable[NounPhrase], lookback: int) -> None:
-        if not isinstance(lookback, int) or lookback < 0:
-            raise CoreflibError(f"lookback must be a number of sentences, not {lookback!r}.")
         self.phrases = sorted(phrases, key=lambda phrase: phrase.head)
         self.sentences = [phrase.sentence for phrase in self.phrases]
-        self.lookback = lookback
+        self.lookback = at_least(0, "lookback", lookback)
 
     def at(self, sentence: int) -> list[NounPhrase]:
         """Every phrase in reach of this sentence, in text order."""
