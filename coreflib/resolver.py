@@ -14,7 +14,7 @@ from coreflib.decisions import Decision, Resolution
 from coreflib.document import Document, Mention
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.language import NounPhrase
-from coreflib.language.parsing import as_document, ensure_parsed
+from coreflib.language.parsing import as_document, ensure_parsed, one_or_many
 from coreflib.language.tagsets import check_language
 from coreflib.mentions import gold_mentions
 from coreflib.mentions.learned import MentionDetector
@@ -83,7 +83,7 @@ class Resolver(BaseEstimator):
         return self.needs_labels or self.mentions in ("gold", "learned")
 
     def _training_documents(self, documents: Iterable[Document | str]) -> list[Document]:
-        given = [documents] if isinstance(documents, Document | str) else list(documents)
+        given = one_or_many(documents)
         if self.reads_key and not any(isinstance(doc, Document) and doc.chains for doc in given):
             raise CoreflibError("Training needs a list of documents with labelled chains.")
         if not given:
@@ -109,7 +109,7 @@ class Resolver(BaseEstimator):
     def predict(self, document: Document | str, *, explain: bool = True) -> Resolution:
         """Resolve a document or a raw text. `explain=False` lets it leave out the candidates."""
         self.check_trained()
-        parsed = ensure_parsed(as_document(document))
+        parsed = ensure_parsed(document)
         with collector_paused():
             unlabelled, phrases = parsed.without_annotation(), self.phrases(parsed)
             decisions = tuple(self.decide(unlabelled, phrases, explain))

@@ -19,7 +19,8 @@ from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.language import NounPhrase, describe
 from coreflib.language.dependencies import Dependencies
-from coreflib.language.parsing import as_document, ensure_parsed
+from coreflib.language.forms import head_index
+from coreflib.language.parsing import ensure_parsed, one_or_many
 from coreflib.mentions import parser_mentions
 from coreflib.rules.precision.descriptions import (
     is_definite_description,
@@ -45,8 +46,8 @@ class BeanRiloff(BaseEstimator):
         """Make the lists. No chain is read."""
         self.first_sentence_: set[tuple[str, ...]] = set()
         uses, definite = Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
-        for given in [documents] if isinstance(documents, Document | str) else documents:
-            text = ensure_parsed(as_document(given)).without_annotation()
+        for given in one_or_many(documents):
+            text = ensure_parsed(given).without_annotation()
             syntax = Dependencies(text)
             for phrase in describe(text, parser_mentions(text)):
                 core = _core(phrase)
@@ -83,7 +84,7 @@ class BeanRiloff(BaseEstimator):
 
 def _core(phrase: NounPhrase) -> tuple[str, ...]:
     """The words up to the head, without an article."""
-    *modifiers, head = phrase.words[: phrase.mention.positions.index(phrase.head) + 1]
+    *modifiers, head = phrase.words[: head_index(phrase) + 1]
     return (*(word for word in modifiers if word not in ("a", "an", "the")), head)
 
 

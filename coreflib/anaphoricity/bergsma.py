@@ -24,7 +24,7 @@ from coreflib.anaphoricity.pleonastic import PleonasticDetector
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.language.agreement import PRONOUNS
-from coreflib.language.parsing import as_document
+from coreflib.language.parsing import as_document, one_or_many
 
 Pattern = tuple[str, ...]
 
@@ -48,16 +48,14 @@ class Bergsma(PleonasticDetector):
     ) -> Self:
         """Count in the `unlabelled` texts and in the documents, then learn from the documents."""
         documents = list(documents)
-        given = [unlabelled] if isinstance(unlabelled, Document | str) else unlabelled
-        self.count([*documents, *given])
+        self.count([*documents, *one_or_many(unlabelled)])
         return super().fit(documents)
 
     def count(self, texts: Iterable[Document | str]) -> Self:
         """The half of `fit` that needs no labels. It is enough for `fillers`."""
         if min(self.sizes, default=0) < 2:
             raise CoreflibError(f"A pattern needs at least two words, but `sizes` is {self.sizes}.")
-        given = [texts] if isinstance(texts, Document | str) else texts
-        self.corpus_ = _Concordance(map(as_document, given))
+        self.corpus_ = _Concordance(map(as_document, one_or_many(texts)))
         return self
 
     def patterns(self, document: Document, position: int) -> Iterator[Pattern]:

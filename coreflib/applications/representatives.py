@@ -7,11 +7,9 @@ from coreflib.document import Document, Mention
 from coreflib.language import NounPhrase, describe
 from coreflib.language.agreement import PRONOUNS
 from coreflib.language.dependencies import Dependencies, main_relation
-from coreflib.language.forms import DEMONSTRATIVES
+from coreflib.language.forms import DEMONSTRATIVES, POSSESSIVE_ENDINGS
 from coreflib.language.gender import name_positions
 from coreflib.language.parsing import ensure_parsed
-
-POSSESSIVE_ENDINGS = frozenset(["'s", "’s", "'", "’"])
 
 _QUANTIFIERS = frozenset(["each", "every", "any", "no", "either", "neither"])
 _OTHER_PRONOUNS = frozenset(

@@ -10,10 +10,11 @@ Only the third person is replaced, since *I am* would need another verb. A refle
 
 import re
 
-from coreflib.applications.representatives import POSSESSIVE_ENDINGS, Chains, Representative
+from coreflib.applications.representatives import Chains, Representative
 from coreflib.applications.spelling import Spelling, in_case_of
 from coreflib.document import Document, Mention
 from coreflib.language import NounPhrase
+from coreflib.language.forms import POSSESSIVE_ENDINGS
 
 _PLURAL = frozenset(["they", "them", "their", "theirs"])
 _REPLACED = _PLURAL | {"he", "him", "his", "she", "her", "hers", "it", "its"}

@@ -18,6 +18,7 @@ from coreflib.beyond.linker import Linker, answers_of
 from coreflib.beyond.text import Text, parsed_keys, rounded
 from coreflib.decisions import Resolution
 from coreflib.document import Document, Mention
+from coreflib.language.lexicon import is_year
 from coreflib.metrics import Score, bridging_scores
 
 WINDOW = 5  # sentences
@@ -122,7 +123,7 @@ def _form(text: Text, mention: Mention) -> str:
     if phrase.kind != "nominal":
         return phrase.kind
     if text.document.tokens[phrase.head].tag == "CD":
-        return "date" if any(len(w) == 4 and w.isdecimal() for w in phrase.words) else "number"
+        return "date" if any(map(is_year, phrase.words)) else "number"
     if text.syntax.dependents(phrase.head, "nmod:poss"):
         return "possessed"
     if not text.document.tokens[phrase.head].tag.startswith("NN"):

@@ -8,7 +8,7 @@ from coreflib.document import Document
 from coreflib.features.patterns.nouns import noun_at
 from coreflib.features.patterns.written import PATTERNS
 from coreflib.language.dependencies import Dependencies
-from coreflib.language.parsing import as_document, ensure_parsed
+from coreflib.language.parsing import ensure_parsed, one_or_many
 from coreflib.language.wordnet import ancestors, senses
 
 _SENSES = 3  # rarer ones join almost any two nouns
@@ -29,8 +29,7 @@ def patterns_in(syntax: Dependencies) -> Iterator[str]:
 
 def collected_patterns(documents: Iterable[Document | str]) -> list[str]:
     """The distinct patterns of a corpus."""
-    given = [documents] if isinstance(documents, Document | str) else documents
-    parses = (Dependencies(ensure_parsed(as_document(each))) for each in given)
+    parses = (Dependencies(ensure_parsed(each)) for each in one_or_many(documents))
     return sorted({pattern for syntax in parses for pattern in patterns_in(syntax)})
 
 

@@ -16,7 +16,7 @@ from coreflib.beyond.weights import BIAS, Example, Weights, clue_weights, shippe
 from coreflib.decisions import Candidate, Decision, Resolution
 from coreflib.document import Document, Link, Mention
 from coreflib.errors import CoreflibError
-from coreflib.language.parsing import as_document, ensure_parsed
+from coreflib.language.parsing import ensure_parsed
 from coreflib.metrics import Score
 
 Answers = dict[Mention, list[Mention]]
@@ -64,7 +64,7 @@ class Linker(BaseEstimator):
     ) -> Resolution:
         """Find the anaphors, unless they are given, and resolve them."""
         given = None if anaphors is None else _in_order(anaphors)
-        parsed = ensure_parsed(as_document(document))
+        parsed = ensure_parsed(document)
         if not all(m.start < m.end <= len(parsed.tokens) for m in given or ()):
             raise CoreflibError(f"Each anaphor must cover some of {parsed.name}'s tokens.")
         text = self.read(parsed, given or ())

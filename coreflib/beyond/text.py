@@ -10,7 +10,7 @@ from coreflib.errors import CoreflibError
 from coreflib.features.patterns.nouns import noun_of
 from coreflib.language import describe
 from coreflib.language.dependencies import Dependencies
-from coreflib.language.parsing import as_document, ensure_parsed
+from coreflib.language.parsing import ensure_parsed, one_or_many
 
 
 class Text:
@@ -70,12 +70,12 @@ class Text:
 
 def parsed_keys(documents: Iterable[Document]) -> list[Document]:
     """The labelled documents to train or score on, each with a parse."""
-    given = [documents] if isinstance(documents, Document | str) else list(documents)
+    given = one_or_many(documents)
     if any(isinstance(each, str) for each in given):
         raise CoreflibError(
             'This needs labelled documents, not text or a name. Try coreflib.load("gum", "dev").'
         )
-    return [ensure_parsed(as_document(each)) for each in given]
+    return list(map(ensure_parsed, given))
 
 
 def rounded(number: int) -> str:

@@ -18,12 +18,12 @@ from coreflib.errors import unknown_name
 from coreflib.experiments.evaluation import Evaluation
 from coreflib.experiments.pronouns import written_mentions
 from coreflib.language import describe
+from coreflib.language.noun_phrases import KINDS
 from coreflib.metrics import Report, Score
 from coreflib.metrics.counts import Counts, homes
 
 Links = dict[Mention, Mention]  # from an anaphor to the mention before it
 
-_KINDS = ("pronoun", "name", "nominal")
 _DISTANCES = ("0", "1", "2", "3–5", "6–10", "11+")
 _FURTHEST = (0, 1, 2, 5, 10)
 
@@ -42,7 +42,7 @@ def breakdown(evaluation: Evaluation, by: str) -> dict[str, Group]:
     if by == "genre":
         return _by_genre(evaluation)
     if by == "mention type":
-        return _by_link(evaluation, _kinds, _KINDS)
+        return _by_link(evaluation, _kinds, KINDS)
     if by == "distance":
         return _by_link(evaluation, _distances, _DISTANCES)
     raise unknown_name("breakdown", by, ["genre", "mention type", "distance"])

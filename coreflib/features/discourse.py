@@ -6,6 +6,7 @@ from coreflib.arrays import numbered
 from coreflib.features.declaration import feature
 from coreflib.features.pairs import Array, Fact, Pairs
 from coreflib.language.forms import without_determiner
+from coreflib.language.preferences import is_main_subject
 
 _STEPS = (1, 2, 3, 4, 5, 8, 16, 32, 64, 128)
 
@@ -91,8 +92,7 @@ def j_place_in_sentence(pairs: Pairs) -> Array:
 @feature("discourse")
 def i_main_subject(pairs: Pairs) -> Array:
     """The antecedent is the subject of its sentence's main clause."""
-    roots = {at for at, token in enumerate(pairs.document.tokens) if token.governor is None}
-    return pairs.antecedent(lambda phrase: phrase.role == "subject" and phrase.governor in roots)
+    return pairs.antecedent(lambda phrase: is_main_subject(phrase, pairs.document))
 
 
 @feature("discourse")

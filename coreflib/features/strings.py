@@ -3,7 +3,7 @@
 from coreflib.features.declaration import feature
 from coreflib.features.pairs import Array, Pairs
 from coreflib.language import NounPhrase
-from coreflib.language.forms import acronym, initials, surname, without_determiner
+from coreflib.language.forms import acronym, head_index, initials, surname, without_determiner
 
 
 @feature("string", "Soon et al. 2001")
@@ -91,8 +91,7 @@ def match_up_to_head(pairs: Pairs) -> Array:
     """Neither is a pronoun, and the words are the same once all after the head is dropped."""
 
     def up_to_head(phrase: NounPhrase) -> tuple[str, ...]:
-        length = phrase.mention.positions.index(phrase.head) + 1
-        return phrase.words[:length] if phrase.kind != "pronoun" else ()
+        return phrase.words[: head_index(phrase) + 1] if phrase.kind != "pronoun" else ()
 
     return pairs.same(up_to_head)
 

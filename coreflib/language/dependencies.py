@@ -46,6 +46,14 @@ class Dependencies:
             or main_relation(self.tokens[child]) in relations
         ]
 
+    def dependent_words(self, position: int, *relations: str) -> set[str]:
+        """The same dependents as words, in lower case."""
+        return {self.tokens[at].word.lower() for at in self.dependents(position, *relations)}
+
+    def prepositions(self, head: int) -> list[int]:
+        """The prepositions before a noun. UD hangs them on it, as it does a possessive *'s*."""
+        return [at for at in self.dependents(head, "case") if at < head]
+
     def descendants(self, position: int) -> list[int]:
         """A word and everything that depends on it, in no particular order."""
         found = [position]
@@ -81,6 +89,10 @@ class Dependencies:
         """The heads of the noun phrases that are coordinated after this one."""
         others = self.dependents(position, "conj")
         return [other for other in others if self.is_nominal(other) and not self.is_clause(other)]
+
+    def is_coordination(self, head: int, end: int) -> bool:
+        """Whether the phrase with this head takes in one of its conjuncts before it ends."""
+        return any(other < end for other in self.conjuncts(head))
 
     def noun_phrase(self, head: int, coordinated: bool = False) -> Mention:
         """The noun phrase around a head, with or without its conjuncts.

@@ -4,6 +4,9 @@ from coreflib.language.agreement import Gender
 from coreflib.language.noun_phrases import NounPhrase
 
 DEMONSTRATIVES = frozenset(["this", "that", "these", "those"])
+DEFINITE_DETERMINERS = DEMONSTRATIVES | {"the"}
+POSSESSIVE_ENDINGS = frozenset(["'s", "’s", "'", "’"])
+_CLASSES = {Gender.MASCULINE: "he", Gender.FEMININE: "she", Gender.NEUTER: "it"}
 
 _COMPANY_SUFFIXES = frozenset(["co", "corp", "inc", "ltd", "plc", "llc"])
 
@@ -27,7 +30,22 @@ def acronym(phrase: NounPhrase) -> str:
     return phrase.name[0].replace(".", "") if is_acronym else ""
 
 
+def pronoun_class(pronoun: NounPhrase) -> str:
+    """Which of *he*, *she*, *it* and *they* a third-person pronoun is a form of."""
+    return _CLASSES.get(pronoun.agreement.gender, "they")
+
+
+def head_index(phrase: NounPhrase) -> int:
+    """Where the head is among the phrase's `words`."""
+    return phrase.mention.positions.index(phrase.head)
+
+
+def without_possessive(phrase: NounPhrase) -> tuple[str, ...]:
+    """The words of a phrase without a final possessive *'s*."""
+    return phrase.words[:-1] if phrase.words[-1] in POSSESSIVE_ENDINGS else phrase.words
+
+
 def without_determiner(phrase: NounPhrase) -> tuple[str, ...]:
     """The words of a phrase without articles, demonstratives and a final possessive *'s*."""
-    words = phrase.words[:-1] if phrase.words[-1] in ("'s", "’s", "'", "’") else phrase.words
-    return tuple(word for word in words if word not in {"a", "an", "the", *DEMONSTRATIVES})
+    dropped = {"a", "an", *DEFINITE_DETERMINERS}
+    return tuple(word for word in without_possessive(phrase) if word not in dropped)

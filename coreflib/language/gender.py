@@ -70,7 +70,7 @@ def _name_gender(syntax: Dependencies, head: int, name: tuple[str, ...]) -> Gend
         return Gender.PERSONAL
     for other in _descriptions(syntax, head):
         return noun_gender(syntax.tokens[other].lemma.lower())
-    markers = {syntax.tokens[at].word.lower() for at in syntax.dependents(head, "det", "case")}
+    markers = syntax.dependent_words(head, "det", "case")
     if markers & {"the", "a", "an", "in"} or (token.word.isupper() and len(token.word) > 1):
         return Gender.NEUTER
     verb = syntax.tokens[token.governor].lemma if token.governor is not None else ""

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from coreflib.document import Document, Mention
 from coreflib.language.agreement import PRONOUNS, Agreement, Gender, Number
 from coreflib.language.dependencies import Dependencies
 from coreflib.language.gender import name_genders, name_positions, noun_gender
-from coreflib.language.lexicon import words
+from coreflib.language.lexicon import is_year, words
 from coreflib.language.referring import non_referring
 from coreflib.language.roles import Role, role
 from coreflib.language.tagsets import check_language
 
 Kind = Literal["pronoun", "name", "nominal"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _PLURAL_WORDS = frozenset(["these", "those", "both", "many", "several", "few", "others"])
 _VAGUE_WORDS = frozenset(["some", "all", "any", "most", "none", "half", "each", "either", "more"])
@@ -93,7 +94,7 @@ def _describe(
     token = document.tokens[head]
     word = token.word.lower()
     lemma = token.lemma.lower() or word
-    is_coordination = any(other < mention.end for other in syntax.conjuncts(head))
+    is_coordination = syntax.is_coordination(head, mention.end)
     # "A pilot, Tom Okafor" takes its name and gender from the second half.
     named = [at for at in syntax.dependents(head, "appos") if at in genders and at < mention.end]
     kind: Kind = "name" if token.tag.startswith("NNP") else "nominal"
@@ -133,7 +134,7 @@ def _describe(
 def _takes_singular_they(syntax: Dependencies, head: int) -> bool:
     """*Someone* and *every student* name no one in particular, so *they* can stand for them."""
     token = syntax.tokens[head]
-    determiners = {syntax.tokens[at].word.lower() for at in syntax.dependents(head, "det")}
+    determiners = syntax.dependent_words(head, "det")
     is_vague = token.word.lower().endswith(("one", "body", "person"))
     return token.tag == "NN" and (is_vague or bool(determiners & {"each", "every", "any", "no"}))
 
@@ -144,6 +145,5 @@ def _number(tag: str, word: str, lemma: str) -> Number:
     if lemma in words("group-nouns") or word in _VAGUE_WORDS or tag.startswith("JJ"):
         return Number.EITHER
     if tag == "CD":
-        is_year = len(word) == 4 and word.isdecimal()
-        return Number.SINGULAR if word in ("one", "1") or is_year else Number.PLURAL
+        return Number.SINGULAR if word in ("one", "1") or is_year(word) else Number.PLURAL
     return Number.SINGULAR

@@ -35,8 +35,9 @@ def parse(text: str | Document) -> Document:
     return with_trees(replace(_with_dependencies(document), sentences=bare))
 
 
-def ensure_parsed(document: Document) -> Document:
-    """The document with whatever syntax it lacks. What it already has stays."""
+def ensure_parsed(text: str | Document) -> Document:
+    """A text or document with whatever syntax it lacks. What it already has stays."""
+    document = as_document(text)
     language = tagged_language(document)
     if language == "Dutch" and not document.has_dependencies:
         return alpino.with_dependencies(document)
@@ -54,6 +55,11 @@ def as_document(text: str | Document) -> Document:
     if text.startswith(BYTE_ORDER_MARK):
         return with_byte_order_mark(tokenize(text[1:]))
     return tokenize(text)
+
+
+def one_or_many(texts: Iterable[str | Document] | Document) -> list[str | Document]:
+    """The texts as a list, even if only one was given."""
+    return [texts] if isinstance(texts, str | Document) else list(texts)
 
 
 def with_byte_order_mark(document: Document) -> Document:

@@ -51,3 +51,10 @@ def is_backgrounded(document: Document, candidate: NounPhrase) -> bool:
     tag = document.tokens[candidate.governor].tag
     is_progressive = tag == "VBG" and any(token.lemma == "be" for token in auxiliaries)
     return is_progressive or any(token.word.lower() == "had" for token in auxiliaries)
+
+
+def is_main_subject(phrase: NounPhrase, document: Document) -> bool:
+    """Whether this is the subject of its sentence's main clause."""
+    if phrase.role != "subject" or phrase.governor is None:
+        return False
+    return document.tokens[phrase.governor].governor is None

@@ -5,6 +5,7 @@ from coreflib.language.roles import Role
 
 _WEATHER = frozenset(["rain", "snow", "hail", "drizzle", "o'clock"])
 _RAISING_VERBS = frozenset(["seem", "appear", "happen", "turn", "follow", "matter"])
+_ADVERBIALS = ("obl:unmarked", "obl:tmod", "obl:npmod")
 _IDIOMS = {
     "in": {"fact", "addition", "order", "terms", "front", "turn", "general", "particular", "case"},
     "for": {"example", "instance"},
@@ -24,10 +25,7 @@ def non_referring(syntax: Dependencies, head: int, role: Role) -> str:
         return "predicate"  # she is *a pilot*
     if token.word.lower() in _IDIOMS.get(before.lower(), ()):
         return "idiom"  # in *fact*
-    if token.relation in ("obl:unmarked", "obl:tmod", "obl:npmod") and token.tag not in (
-        "PRP",
-        "NNP",
-    ):
+    if token.relation in _ADVERBIALS and token.tag not in ("PRP", "NNP"):
         return "adverbial"  # she waited *a bit*
     return ""
 

@@ -38,8 +38,7 @@ def role(syntax: Dependencies, head: int) -> Role:
             break
         head, token = token.governor, syntax.tokens[token.governor]
     if syntax.dependents(head, "cop"):
-        markers = [at for at in syntax.dependents(head, "case") if at < head]
-        return "oblique" if markers else "predicate"
+        return "oblique" if syntax.prepositions(head) else "predicate"
     if token.relation == "nmod:poss":
         return "possessor"
     if main_relation(token) == "nsubj" and token.governor is not None:

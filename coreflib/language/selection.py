@@ -5,7 +5,7 @@ the nearest version that word lists allow: two demands, each made by a list of v
 """
 
 from coreflib.document import Document
-from coreflib.language.lexicon import words
+from coreflib.language.lexicon import is_year, words
 from coreflib.language.noun_phrases import NounPhrase
 
 
@@ -18,7 +18,6 @@ def selectional_clash(document: Document, pronoun: NounPhrase, candidate: NounPh
         has_a_mind = candidate.agreement.is_animate is not False or noun in words("group-nouns")
         return "" if has_a_mind or candidate.kind == "name" else f"cannot {verb}"
     if pronoun.relation in ("obj", "nsubj:pass") and verb in words("handling-verbs"):
-        is_year = len(noun) == 4 and noun.isdecimal()
-        if is_year or noun in words("time-nouns", "place-nouns"):
+        if is_year(noun) or noun in words("time-nouns", "place-nouns"):
             return f"nothing to {verb}"
     return ""

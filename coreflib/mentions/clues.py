@@ -17,14 +17,16 @@ from coreflib.document import Document, Token
 from coreflib.language import NounPhrase, describe
 from coreflib.language.agreement import PRONOUNS
 from coreflib.language.dependencies import Dependencies
-from coreflib.language.forms import DEMONSTRATIVES, without_determiner
+from coreflib.language.forms import DEFINITE_DETERMINERS, without_determiner
+from coreflib.language.noun_phrases import KINDS
 from coreflib.language.roles import ROLES
 from coreflib.mentions.spans import candidate_spans
 
 WORD_CLUES, NUMBER_CLUES = 17, 45  # a saved detector depends on these columns and their order
 
 _REACH = 1000  # tokens; looking no further keeps a novel's clues like an article's
-_DEFINITE = frozenset(["the", *DEMONSTRATIVES, *PRONOUNS])
+_LOOKAHEAD = 20  # phrases, within which a pronoun counts as the next
+_DEFINITE = DEFINITE_DETERMINERS.union(PRONOUNS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +91,7 @@ def _shape(document: Document, syntax: Dependencies, phrase: NounPhrase) -> list
         min(len(document.sentences) - phrase.sentence, 10),
         syntax.depth(phrase.head),
         ROLES.index(phrase.role),
-        ("pronoun", "name", "nominal").index(phrase.kind),
+        KINDS.index(phrase.kind),
         agreement.number.value,
         agreement.gender.value,
         agreement.person,
@@ -113,7 +115,7 @@ def _repetitions(document: Document, phrases: Sequence[NounPhrase]) -> list[list
 
     def up_to_head(phrase: NounPhrase) -> Hashable:
         words = phrase.words[: phrase.head - phrase.mention.start + 1]
-        return tuple(word for word in words if word not in ("a", "an", "the", *DEMONSTRATIVES))
+        return tuple(word for word in words if word not in ("a", "an", *DEFINITE_DETERMINERS))
 
     anywhere = defaultdict(list)
     for position, token in enumerate(document.tokens):
@@ -136,13 +138,13 @@ def _neighbours(places: list[int], at: int) -> list[int]:
     return [len(earlier), len(later), *gaps]
 
 
-def _next_pronouns(phrases: Sequence[NounPhrase], lookahead: int = 20) -> list[list[int]]:
+def _next_pronouns(phrases: Sequence[NounPhrase]) -> list[list[int]]:
     """How many phrases, sentences and rival candidates lie before the next pronoun that agrees."""
-    rows = [[lookahead] * 3 for _ in phrases]
+    rows = [[_LOOKAHEAD] * 3 for _ in phrases]
     for index, pronoun in enumerate(phrases):
         if pronoun.is_third_person_pronoun and not pronoun.non_referring:
             rivals: set[int] = set()
-            for earlier in reversed(range(max(0, index - lookahead), index)):
+            for earlier in reversed(range(max(0, index - _LOOKAHEAD), index)):
                 phrase = phrases[earlier]
                 if not phrase.agreement.clash(pronoun.agreement):
                     row = [index - earlier, pronoun.sentence - phrase.sentence]

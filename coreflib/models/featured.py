@@ -8,7 +8,7 @@ from coreflib.errors import CoreflibError
 from coreflib.features import Feature
 from coreflib.features.statistics import Knowledge, Statistic, cross_fit
 from coreflib.language import NounPhrase
-from coreflib.language.parsing import as_document, ensure_parsed
+from coreflib.language.parsing import ensure_parsed, one_or_many
 from coreflib.learning.texts import TrainingText
 from coreflib.resolver import Resolver
 
@@ -25,8 +25,7 @@ class FeaturedResolver(Resolver):
         self, documents: Iterable[Document | str], *, unlabelled: Iterable[Document | str] = ()
     ) -> Self:
         """Learn from labelled documents. Corpus statistics come from `unlabelled`, if given."""
-        given = [unlabelled] if isinstance(unlabelled, Document | str) else unlabelled
-        self._unlabelled = [ensure_parsed(as_document(text)) for text in given]
+        self._unlabelled = [ensure_parsed(text) for text in one_or_many(unlabelled)]
         try:
             super().fit(documents)
         finally:

@@ -94,8 +94,7 @@ class Forest:
     def phrase_at(self, node: Phrase) -> NounPhrase | None:
         """The mention with the same head as this node. Their edges may differ a little."""
         head = self.syntax.head(Mention(node.start, node.end))
-        is_coordination = any(other < node.end for other in self.syntax.conjuncts(head))
-        return self.by_head.get((head, is_coordination))
+        return self.by_head.get((head, self.syntax.is_coordination(head, node.end)))
 
     def proposals(
         self, pronoun: NounPhrase, found: Iterable[tuple[int, Phrase]]

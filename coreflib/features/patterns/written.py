@@ -23,7 +23,7 @@ def _is_a(syntax: Dependencies, noun: int) -> list[int]:
     """The subject of a predicate noun, but not in *is in a port* or *is not a ferry*."""
     if not syntax.dependents(noun, "cop") or syntax.dependents(noun, "case"):
         return []
-    is_denied = _words(syntax, noun, "advmod", "det") & {"not", "n't", "n’t", "never", "no"}
+    is_denied = syntax.dependent_words(noun, "advmod", "det") & {"not", "n't", "n’t", "never", "no"}
     return [] if is_denied else syntax.dependents(noun, "nsubj")[-1:]
 
 
@@ -37,7 +37,7 @@ def _and_other(syntax: Dependencies, noun: int) -> list[int]:
     if first is None or syntax.tokens[noun].relation != "conj":
         return []
     members = [at for at in _list_from(syntax, first) if at < noun]
-    return members if "other" in _words(syntax, noun, "amod") else []
+    return members if "other" in syntax.dependent_words(noun, "amod") else []
 
 
 def _such_as(syntax: Dependencies, noun: int) -> list[int]:
@@ -52,10 +52,6 @@ def _such_as(syntax: Dependencies, noun: int) -> list[int]:
 
 def _list_from(syntax: Dependencies, first: int) -> list[int]:
     return [first, *syntax.conjuncts(first)]
-
-
-def _words(syntax: Dependencies, head: int, *relations: str) -> set[str]:
-    return {syntax.tokens[at].word.lower() for at in syntax.dependents(head, *relations)}
 
 
 # Given the noun in the place of Y, each function finds the words in the place of X.

@@ -76,9 +76,8 @@ def paths(syntax: Dependencies, one: NounPhrase, pronoun: NounPhrase) -> list[st
     if top is None or up.index(top) + down.index(top) > _LONGEST:
         return []
     up, down = up[: up.index(top)], down[: down.index(top)][::-1]
-    steps = [f"{_relation(syntax, at)}<" for at in up] + [
-        f">{_relation(syntax, at)}" for at in down
-    ]
+    steps = [f"{_relation(syntax, at)}<" for at in up]
+    steps += [f">{_relation(syntax, at)}" for at in down]
     words = [syntax.tokens[at].lemma.lower() for at in [*up, top, *down][1:-1]]
     steps[-1:] = [step + " self" * pronoun.is_reflexive for step in steps[-1:]]
     worded = (part for pair in zip(steps, [*words, ""], strict=False) for part in pair)
@@ -87,6 +86,5 @@ def paths(syntax: Dependencies, one: NounPhrase, pronoun: NounPhrase) -> list[st
 
 def _relation(syntax: Dependencies, position: int) -> str:
     """A word's relation with its preposition, which UD leaves off the path."""
-    markers = [at for at in syntax.dependents(position, "case") if at < position]
-    words = (syntax.tokens[at].word.lower() for at in markers)
+    words = (syntax.tokens[at].word.lower() for at in syntax.prepositions(position))
     return ":".join([syntax.tokens[position].relation, *words])

@@ -17,10 +17,10 @@ from coreflib.arrays import Array
 from coreflib.features import Feature, Pairs, feature_matrix
 from coreflib.features.clusters import Predicate, predicates_named
 from coreflib.features.statistics import Knowledge
+from coreflib.language.noun_phrases import KINDS
 from coreflib.learning.ranking import runs
 
 NO_MENTION = -1  # the label of a span that was passed over, which nothing can join
-KINDS = ("pronoun", "name", "nominal")
 
 
 class Options(NamedTuple):

@@ -21,10 +21,11 @@ from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, near_or_alike
+from coreflib.language.noun_phrases import KINDS
 from coreflib.learning.candidates import WINDOW
 from coreflib.learning.instances import labels_of
 from coreflib.learning.ranking import Ranker, maximum_entropy_ranker
-from coreflib.models.entity.candidates import KINDS, CandidateClusters, Options
+from coreflib.models.entity.candidates import CandidateClusters, Options
 from coreflib.models.entity.incremental import (
     CLUSTER_FEATURES,
     PAIR_FEATURES,

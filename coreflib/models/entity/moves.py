@@ -12,9 +12,10 @@ import numpy as np
 
 from coreflib.arrays import Array
 from coreflib.language import NounPhrase
+from coreflib.language.noun_phrases import KINDS
 from coreflib.learning.bins import MOST_BINS
 from coreflib.mentions.clues import Clues
-from coreflib.models.entity.candidates import KINDS, NO_MENTION, CandidateClusters, Options
+from coreflib.models.entity.candidates import NO_MENTION, CandidateClusters, Options
 
 UNUSED = 0  # the place that pads a short list of places; its weight stays 0
 _CLUE_PLACES = 2**15

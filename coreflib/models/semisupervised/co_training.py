@@ -25,6 +25,7 @@ from coreflib.features import Feature, Pairs, feature_matrix, get_features
 from coreflib.features.filters import agreeing
 from coreflib.features.statistics import unlabelled_text
 from coreflib.language import NounPhrase
+from coreflib.language.parsing import one_or_many
 from coreflib.learning import Instance, decision_tree, nearby_pairs, soon_instances
 from coreflib.learning.candidates import WINDOW
 from coreflib.learning.classifier import new_learner
@@ -122,7 +123,7 @@ class CoTraining(MentionPair):
     ) -> Self:
         """Without `unlabelled`, three documents in four give up their labels, as in the paper."""
         if unlabelled is None:
-            given = [documents] if isinstance(documents, Document | str) else list(documents)
+            given = one_or_many(documents)
             documents, unlabelled = given[::4], [x for n, x in enumerate(given) if n % 4]
         return super().fit(documents, unlabelled=unlabelled)
 

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from coreflib.arrays import checked
 from coreflib.errors import CoreflibError
+from coreflib.rules.salience.scoring import normalised
 from coreflib.settings import check_names
 
 FACTORS = ("pronoun", "context", "word", "jump")
@@ -110,12 +111,6 @@ def informed_start(cases: Sequence[PronounCase]) -> list[list[float]]:
         normalised([_share(pairs[w, case.pronoun], words[w], 1, len(CLASSES)) for w in case.words])
         for case in cases
     ]
-
-
-def normalised(weights: Sequence[float]) -> list[float]:
-    """The weights scaled to add up to 1. If all are 0, they count as equal."""
-    total = sum(weights)
-    return [weight / total if total else 1 / len(weights) for weight in weights]
 
 
 def _share(count: float, total: float, extra: float, outcomes: int) -> float:

@@ -13,24 +13,23 @@ makes its lists of candidates, and `em` has its model. Departures:
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
-from math import prod
 from numbers import Real
 from typing import Any
 
-from coreflib.decisions import Candidate, Decision
+from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.language import Constraints, Gender, NounPhrase
+from coreflib.language.forms import pronoun_class
 from coreflib.language.lexicon import words
 from coreflib.models.semisupervised import em
 from coreflib.models.semisupervised.choices import Choice, choices
 from coreflib.models.semisupervised.em import FACTORS, PronounCase, Tables
 from coreflib.resolver import MentionSource, Resolver
-from coreflib.rules.salience.scoring import highest_score
+from coreflib.rules.salience.scoring import by_product, highest_score
 from coreflib.settings import check_bounds, check_names
 
 UNKNOWN = "<rare>"
-_CLASSES = {Gender.MASCULINE: "he", Gender.FEMININE: "she", Gender.NEUTER: "it"}
 _QUOTES = frozenset(['"', "“", "”", "``", "''"])
 
 
@@ -84,12 +83,7 @@ class PronounEM(Resolver):
         for choice in self._choices(document, phrases):
             case = _pooled(_case(document, choice), self.tables_.pronouns, self.tables_.known)
             found = [self.tables_.factors(case, j, self.smoothing) for j in range(len(case.words))]
-            shares = em.normalised([prod(each[name] for name in self.factors) for each in found])
-            notes = [" × ".join(f"{n} {each[n]:.2g}" for n in self.factors) for each in found]
-            scored = [
-                Candidate(phrase.mention, share, note=note)
-                for phrase, share, note in zip(choice.allowed, shares, notes, strict=True)
-            ]
+            scored = by_product(choice.allowed, found, self.factors)
             yield highest_score(choice.pronoun, scored + choice.rejected, "the most probable")
 
     def learned(self) -> dict[str, Any]:
@@ -146,7 +140,7 @@ def _case(document: Document, choice: Choice) -> PronounCase:
 def _word(document: Document, phrase: NounPhrase) -> str:
     """The head as it is written. A pronoun stands for its class, so *him* is *he*."""
     if phrase.is_third_person_pronoun:
-        return _CLASSES.get(phrase.agreement.gender, "they")
+        return pronoun_class(phrase)
     return "and" if phrase.is_coordination else document.words[phrase.head].lower()
 
 

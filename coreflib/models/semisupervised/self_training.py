@@ -24,6 +24,7 @@ from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, pronoun_features
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import disagreement
+from coreflib.language.parsing import one_or_many
 from coreflib.learning import maximum_entropy
 from coreflib.learning.classifier import new_learner, probability_of_yes
 from coreflib.learning.saving import learner_data, restored_learner
@@ -134,8 +135,7 @@ class SelfTraining(SupervisedTwin):
         self, documents: Iterable[Document | str], *, unlabelled: Iterable[Document | str] = ()
     ) -> Self:
         """Learn from documents or raw texts. Here `unlabelled` is simply more of them."""
-        parts = ([x] if isinstance(x, Document | str) else x for x in (documents, unlabelled))
-        return super().fit([text for part in parts for text in part])
+        return super().fit(one_or_many(documents) + one_or_many(unlabelled))
 
     def learn(self, documents: Sequence[Document]) -> None:
         check_bounds(0, rounds=self.rounds)

@@ -29,9 +29,9 @@ from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.language import NounPhrase
+from coreflib.language.noun_phrases import KINDS
 from coreflib.models.unsupervised import profiles
 from coreflib.models.unsupervised.base import Unsupervised, draw, exponents, shares
-from coreflib.models.unsupervised.profiles import KINDS
 from coreflib.resolver import MentionSource
 
 RANKS = ("top", "high", "mid", "low", "none")

@@ -33,11 +33,12 @@ from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Pairs, feature_matrix, get_features
 from coreflib.language import NounPhrase
+from coreflib.language.noun_phrases import KINDS
 from coreflib.learning.candidates import WINDOW
 from coreflib.learning.instances import entities_of
 from coreflib.models.explaining import decisions, scored_candidates
 from coreflib.models.unsupervised.base import Unsupervised, shares
-from coreflib.models.unsupervised.profiles import KINDS, PROFILES, first_guess, possible
+from coreflib.models.unsupervised.profiles import PROFILES, first_guess, possible
 from coreflib.resolver import MentionSource
 from coreflib.settings import check_bounds, check_choice
 

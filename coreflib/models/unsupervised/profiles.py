@@ -12,11 +12,11 @@ import numpy as np
 from coreflib.arrays import Array
 from coreflib.language import Agreement, Gender, NounPhrase, Number
 from coreflib.language.agreement import PRONOUNS
+from coreflib.language.forms import head_index
 from coreflib.language.lexicon import words
 
 Entity = tuple[Iterable[int], Array]  # its members, and the probability of each profile
 
-KINDS = ("pronoun", "name", "nominal")
 _NUMBERS = (Number.SINGULAR, Number.PLURAL)
 PROFILES = [
     *(("person", Agreement(n, g)) for g in (Gender.MASCULINE, Gender.FEMININE) for n in _NUMBERS),
@@ -53,7 +53,7 @@ def head_word(phrase: NounPhrase) -> str:
         return " ".join(phrase.words)
     if phrase.name:
         return phrase.name[-1].lower()
-    return phrase.words[phrase.mention.positions.index(phrase.head)]
+    return phrase.words[head_index(phrase)]
 
 
 def first_guess(phrases: Sequence[NounPhrase]) -> Array:

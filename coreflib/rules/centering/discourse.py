@@ -12,7 +12,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document, Mention
 from coreflib.language import Constraints, NounPhrase
-from coreflib.language.forms import DEMONSTRATIVES, surname
+from coreflib.language.forms import DEFINITE_DETERMINERS, surname
 from coreflib.rules.centering.centers import Entity, by_sentence
 from coreflib.rules.pronouns import Proposal
 
@@ -89,7 +89,7 @@ class Discourse:
         latest: dict[Hashable, Entity] = {}
         for phrase in phrases:
             key = self._key(phrase)
-            is_definite = phrase.kind != "nominal" or phrase.words[0] in {"the", *DEMONSTRATIVES}
+            is_definite = phrase.kind != "nominal" or phrase.words[0] in DEFINITE_DETERMINERS
             if key is not None and is_definite and key in latest:
                 self._repeats.add(phrase.mention)
             else:

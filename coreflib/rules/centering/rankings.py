@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from coreflib.document import Document
 from coreflib.language import NounPhrase, role_rank
 from coreflib.language.binding import Binding, ancestors
+from coreflib.language.preferences import is_main_subject
 
 Ranking = Callable[[Sequence[NounPhrase], Document], Sequence[NounPhrase]]
 
@@ -40,10 +41,3 @@ def fronted_last(phrases: Sequence[NounPhrase], document: Document) -> list[Noun
 def pronouns_first(phrases: Sequence[NounPhrase], document: Document) -> list[NounPhrase]:
     """As `fronted_last`, but pronouns go to the front."""
     return sorted(fronted_last(phrases, document), key=lambda phrase: phrase.kind != "pronoun")
-
-
-def is_main_subject(phrase: NounPhrase, document: Document) -> bool:
-    """Whether this is the subject of its sentence's main clause."""
-    if phrase.role != "subject" or phrase.governor is None:
-        return False
-    return document.tokens[phrase.governor].governor is None

@@ -28,9 +28,9 @@ from typing import NamedTuple
 from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.language import NounPhrase
+from coreflib.language.preferences import is_main_subject
 from coreflib.resolver import MentionSource, Resolver
 from coreflib.rules.centering.discourse import Discourse
-from coreflib.rules.centering.rankings import is_main_subject
 from coreflib.rules.pronouns import Proposal, pronouns_among
 from coreflib.settings import at_least
 

@@ -25,6 +25,7 @@ from itertools import islice
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.language import NounPhrase, role_rank
+from coreflib.language.preferences import is_main_subject
 from coreflib.resolver import MentionSource, Resolver
 from coreflib.rules.precision.read_in import ReadIn
 from coreflib.rules.pronouns import pronouns_among
@@ -61,7 +62,7 @@ def unique_in_current(pronoun: NounPhrase, text: ReadIn) -> list[NounPhrase]:
 
 def unique_subject(pronoun: NounPhrase, text: ReadIn) -> list[NounPhrase]:
     """6. The pronoun is a subject, and the last sentence's subject holds one possible entity."""
-    subjects = [phrase.mention for phrase in text.prior if text.is_main_subject(phrase)]
+    subjects = [phrase.mention for phrase in text.prior if is_main_subject(phrase, text.document)]
     inside = [p for p in text.prior if any(subject.contains(p.mention) for subject in subjects)]
     return text.possible(pronoun, inside) if pronoun.role == "subject" else []
 

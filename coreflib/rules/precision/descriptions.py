@@ -18,6 +18,7 @@ from collections.abc import Callable, Iterable
 from coreflib.document import Document
 from coreflib.language import NounPhrase
 from coreflib.language.dependencies import Dependencies
+from coreflib.language.forms import POSSESSIVE_ENDINGS, head_index
 from coreflib.language.lexicon import words
 
 Test = Callable[[NounPhrase, Dependencies], bool]
@@ -91,15 +92,14 @@ def signs(phrase: NounPhrase, syntax: Dependencies, tests: Iterable[Test]) -> li
 
 def is_definite_description(phrase: NounPhrase) -> bool:
     """Whether a phrase opens with a *the* of its own, unlike *the mill's roof*."""
-    before_head = phrase.words[: phrase.mention.positions.index(phrase.head)]
-    has_possessor = not {"'s", "’s", "'", "’"}.isdisjoint(before_head)
+    before_head = phrase.words[: head_index(phrase)]
+    has_possessor = not POSSESSIVE_ENDINGS.isdisjoint(before_head)
     return phrase.words[0] == "the" and not has_possessor and not phrase.is_coordination
 
 
 def premodifiers(phrase: NounPhrase, syntax: Dependencies) -> set[str]:
     """The adjectives, nouns and numbers that modify the head from the left."""
-    positions = syntax.dependents(phrase.head, "amod", "compound", "nummod")
-    return {syntax.tokens[at].word.lower() for at in positions}
+    return syntax.dependent_words(phrase.head, "amod", "compound", "nummod")
 
 
 def postmodifiers(phrase: NounPhrase, syntax: Dependencies) -> tuple[str, ...]:
@@ -107,5 +107,5 @@ def postmodifiers(phrase: NounPhrase, syntax: Dependencies) -> tuple[str, ...]:
     modifiers = syntax.dependents(phrase.head, "nmod", "acl")
     if not any(phrase.head < at < phrase.mention.end for at in modifiers):
         return ()
-    following = phrase.words[phrase.mention.positions.index(phrase.head) + 1 :]
+    following = phrase.words[head_index(phrase) + 1 :]
     return () if following[:1] == (",",) else following

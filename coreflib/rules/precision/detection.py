@@ -3,7 +3,7 @@
 from coreflib.document import Document, Mention
 from coreflib.language import NounPhrase, describe
 from coreflib.language.dependencies import Dependencies
-from coreflib.language.forms import DEMONSTRATIVES
+from coreflib.language.forms import DEFINITE_DETERMINERS
 from coreflib.mentions import parser_mentions
 
 _QUANTIFIERS = frozenset(["no", "any", "none", "nothing", "anything", "everything", "enough"])
@@ -29,9 +29,9 @@ def is_spurious(phrase: NounPhrase, syntax: Dependencies) -> bool:
 
 def is_definite(phrase: NounPhrase, syntax: Dependencies) -> bool:
     """Whether a phrase is a name, or has *the*, a demonstrative or a possessor."""
-    determiners = {syntax.tokens[at].word.lower() for at in syntax.dependents(phrase.head, "det")}
+    determiners = syntax.dependent_words(phrase.head, "det")
     if determiners:
-        return not determiners.isdisjoint({"the", *DEMONSTRATIVES})
+        return not determiners.isdisjoint(DEFINITE_DETERMINERS)
     is_name = syntax.tokens[phrase.head].tag.startswith("NNP")
     return is_name or bool(syntax.dependents(phrase.head, "nmod:poss"))
 

@@ -7,13 +7,20 @@ from functools import cache
 
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import i_within_i
-from coreflib.language.forms import DEMONSTRATIVES, acronym, initials
+from coreflib.language.forms import (
+    DEFINITE_DETERMINERS,
+    DEMONSTRATIVES,
+    POSSESSIVE_ENDINGS,
+    acronym,
+    head_index,
+    initials,
+    without_possessive,
+)
 from coreflib.language.lexicon import words
 from coreflib.rules.precision.clusters import Clusters
 
-_POSSESSIVE_MARKS = frozenset(["'s", "’s", "'", "’"])
 _TITLES = frozenset(["mr.", "mrs.", "ms.", "miss", "dr.", "inc.", "ltd.", "corp."])
-_STOP_WORDS = frozenset(["the", *DEMONSTRATIVES, *_POSSESSIVE_MARKS, *_TITLES])
+_STOP_WORDS = DEFINITE_DETERMINERS | POSSESSIVE_ENDINGS | _TITLES
 _COMPASS = ("north", "south", "east", "west")
 _PLACE_WORDS = frozenset([*_COMPASS, *(f"{point}ern" for point in _COMPASS), "upper", "lower"])
 
@@ -21,23 +28,21 @@ _PLACE_WORDS = frozenset([*_COMPASS, *(f"{point}ern" for point in _COMPASS), "up
 def string(phrase: NounPhrase) -> tuple[str, ...]:
     """A phrase's words without a final *'s*. Pronouns, *this* and *all* say too little to count."""
     is_pro_form = len(phrase.words) == 1 and phrase.head_lemma in {*DEMONSTRATIVES, "all", "one"}
-    if phrase.kind == "pronoun" or is_pro_form:
-        return ()
-    return phrase.words[:-1] if phrase.words[-1] in _POSSESSIVE_MARKS else phrase.words
+    return () if phrase.kind == "pronoun" or is_pro_form else without_possessive(phrase)
 
 
 def head_word(phrase: NounPhrase) -> str:
     """The head as Stanford finds it, which in a name is the last word. A coordination has none."""
     if not string(phrase) or phrase.is_coordination:
         return ""
-    return phrase.name[-1].lower() if phrase.kind == "name" else phrase.words[_head_index(phrase)]
+    return phrase.name[-1].lower() if phrase.kind == "name" else phrase.words[head_index(phrase)]
 
 
 def up_to_head(phrase: NounPhrase) -> tuple[str, ...]:
     """A phrase's words without whatever follows its head."""
     if not head_word(phrase):
         return ()
-    return phrase.words[: phrase.words.index(head_word(phrase), _head_index(phrase)) + 1]
+    return phrase.words[: phrase.words.index(head_word(phrase), head_index(phrase)) + 1]
 
 
 def letters(phrase: NounPhrase) -> str:
@@ -84,10 +89,6 @@ def same_place(mention: NounPhrase, candidate: NounPhrase, clusters: Clusters) -
 def same_numbers(mention: NounPhrase, candidate: NounPhrase, clusters: Clusters) -> str:
     """The mention may bring no number that the candidate lacks."""
     return "" if _tagged(mention, clusters, "CD") <= set(candidate.words) else "new number"
-
-
-def _head_index(phrase: NounPhrase) -> int:
-    return phrase.mention.positions.index(phrase.head)
 
 
 def _tagged(phrase: NounPhrase, clusters: Clusters, *tags: str) -> set[str]:

@@ -12,10 +12,10 @@ class ReadIn:
     """The phrases of the `current` sentence so far and of the `prior` one, and every entity."""
 
     def __init__(self, document: Document) -> None:
+        self.document = document
         self.prior: list[NounPhrase] = []
         self.current: list[NounPhrase] = []
         self._constraints = Constraints(document)
-        self._tokens = document.tokens
         self._sentence = 0
         self._entity: dict[Mention, Hashable] = {}
         self._latest: dict[Hashable, NounPhrase] = {}
@@ -64,12 +64,6 @@ class ReadIn:
         agreeing = [s for kind, s in self._shelves.items() if not pronoun.agreement.clash(kind)]
         phrases = merge(*(reversed(shelf.values()) for shelf in agreeing), key=_nearness)
         return (phrase for phrase in phrases if not self.objection(pronoun, phrase))
-
-    def is_main_subject(self, phrase: NounPhrase) -> bool:
-        """Whether a phrase is the subject of its sentence's main clause."""
-        if phrase.role != "subject" or phrase.governor is None:
-            return False
-        return self._tokens[phrase.governor].relation == "root"
 
 
 def _nearness(phrase: NounPhrase) -> int:

@@ -30,10 +30,9 @@ Marta = She
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from math import prod
 from typing import Any
 
-from coreflib.decisions import Candidate, Decision
+from coreflib.decisions import Decision
 from coreflib.document import Document, Mention
 from coreflib.language import NounPhrase
 from coreflib.language.dependencies import Dependencies
@@ -42,7 +41,7 @@ from coreflib.rules.hobbs import hobbs_search
 from coreflib.rules.hobbs_trees import Forest
 from coreflib.rules.pronouns import pronouns_among
 from coreflib.rules.salience.ge_tables import MOST_CANDIDATES, Clues, Tables, slot_of
-from coreflib.rules.salience.scoring import highest_score
+from coreflib.rules.salience.scoring import by_product, highest_score
 from coreflib.settings import check_names
 
 _FACTORS = ("distance", "gender", "head", "mentions")
@@ -66,21 +65,11 @@ class Ge(Resolver):
         check_names("factor", self.factors, _FACTORS)
         reader = Reader(document, phrases)
         for pronoun, proposals in reader:
-            decision = highest_score(pronoun, self._weigh(proposals), "the most probable")
+            factors = [self.tables_.factors(clues) for clues in proposals]
+            candidates = by_product([clues.phrase for clues in proposals], factors, self.factors)
+            decision = highest_score(pronoun, candidates, "the most probable")
             reader.link(pronoun, decision.antecedent)
             yield decision
-
-    def _weigh(self, proposals: Sequence[Clues]) -> list[Candidate]:
-        """Multiply each candidate's factors, and scale the products so that they sum to 1."""
-        factors = [self.tables_.factors(clues) for clues in proposals]
-        products = [prod(each[name] for name in self.factors) for each in factors]
-        notes = [
-            " × ".join(f"{name} {each[name]:.2g}" for name in self.factors) for each in factors
-        ]
-        return [
-            Candidate(clues.phrase.mention, product / sum(products), note=note)
-            for clues, product, note in zip(proposals, products, notes, strict=True)
-        ]
 
     def learn(self, documents: Sequence[Document]) -> None:
         check_names("factor", self.factors, _FACTORS)

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 from coreflib.document import Document
-from coreflib.language import Gender, NounPhrase, Number
+from coreflib.language import NounPhrase, Number
+from coreflib.language.forms import pronoun_class
 
 MOST_CANDIDATES = 15
 
-_CLASSES = {Gender.MASCULINE: "he", Gender.FEMININE: "she", Gender.NEUTER: "it"}
 _SLOT_DOUBT = 1000  # slots are sparse, so a word's overall frequency is slow to give way
 _WORD_DOUBT = 2
 _NAMES = ("distance", "word", "agreement", "slot", "mentions")
@@ -52,7 +52,7 @@ class Tables:
     def factors(self, clues: Clues) -> dict[str, float]:
         """The four factors for one candidate."""
         distance, word, agreement, slot, mentions = self.tables.values()
-        pronoun, head = _class_of(clues.pronoun), _word(clues.phrase)
+        pronoun, head = pronoun_class(clues.pronoun), _word(clues.phrase)
         by_agreement = agreement.probability(pronoun, _guess(clues.phrase), 1 / 4, 1)
         anywhere = slot.probability(head, "", 1 / (slot.totals[""] + 1), 1)
         return {
@@ -66,7 +66,7 @@ class Tables:
 
     def count_pronoun(self, proposals: Sequence[Clues], right: Sequence[Clues]) -> None:
         """Learn from one pronoun. Its antecedent is the first of the proposals that are right."""
-        antecedent, pronoun = right[0], _class_of(right[0].pronoun)
+        antecedent, pronoun = right[0], pronoun_class(right[0].pronoun)
         self.tables["distance"].add("", str(antecedent.distance))
         self.tables["word"].add(_word(antecedent.phrase), pronoun)
         self.tables["agreement"].add(_guess(antecedent.phrase), pronoun)
@@ -104,10 +104,6 @@ def slot_of(document: Document, phrase: NounPhrase) -> str:
     """Where a phrase stands, such as "obj of eat"."""
     governor = "" if phrase.governor is None else document.tokens[phrase.governor].lemma.lower()
     return f"{phrase.relation} of {governor}"
-
-
-def _class_of(pronoun: NounPhrase) -> str:
-    return _CLASSES.get(pronoun.agreement.gender, "they")
 
 
 def _word(phrase: NounPhrase) -> str:

@@ -8,7 +8,7 @@ from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.language import NounPhrase, sentences_apart
 from coreflib.language.dependencies import Dependencies, main_relation
-from coreflib.language.forms import DEMONSTRATIVES
+from coreflib.language.forms import DEFINITE_DETERMINERS
 from coreflib.language.lexicon import words
 
 _CONNECTIVES = frozenset(["and", "or", "before", "after"])
@@ -42,7 +42,7 @@ class Indicators:
             "repeated once": repeats == 1,
             "repeated more": repeats > 1,
             "heading": candidate.head_lemma in self.headings[pronoun.sentence],
-            "prepositional": self._is_prepositional(candidate),
+            "prepositional": bool(self.syntax.prepositions(candidate.head)),
             "collocation": self._pattern(candidate) == self._pattern(pronoun) is not None,
             "immediate reference": self._is_immediate_reference(pronoun, candidate),
             "term": candidate.head_lemma in self.terms,
@@ -58,8 +58,9 @@ class Indicators:
         return is_bare and self._paragraph(phrase) in self.marks_definites
 
     def _is_marked_definite(self, phrase: NounPhrase) -> bool:
-        determiners = {self.document.words[at].lower() for at in self._below(phrase, "det")}
-        return bool(determiners & {"the", *DEMONSTRATIVES} or self._below(phrase, "nmod:poss"))
+        determiners = self.syntax.dependent_words(phrase.head, "det")
+        possessors = self.syntax.dependents(phrase.head, "nmod:poss")
+        return bool(determiners & DEFINITE_DETERMINERS or possessors)
 
     def _opens_statement(self, phrase: NounPhrase) -> bool:
         """Whether it is the first noun phrase of a sentence that is not an imperative."""
@@ -78,9 +79,6 @@ class Indicators:
         verbs = words("indicating-verbs")
         return any(t.tag.startswith("VB") and t.lemma.lower() in verbs for t in between)
 
-    def _is_prepositional(self, phrase: NounPhrase) -> bool:
-        return any(at < phrase.head for at in self._below(phrase, "case"))
-
     def _pattern(self, phrase: NounPhrase) -> tuple[str, str] | None:
         """The verb of a subject or object, such as ("press", "object")."""
         if phrase.role not in ("subject", "object") or phrase.governor is None:
@@ -93,9 +91,8 @@ class Indicators:
         are_objects = pronoun.relation == candidate.relation == "obj"
         if pronoun.words != ("it",) or not are_objects or second_verb is None:
             return False
-        links = self.syntax.dependents(second_verb, "cc", "mark", "case")
-        is_joined = any(self.document.words[at].lower() in _CONNECTIVES for at in links)
-        return is_joined and self._governor(second_verb) == candidate.governor
+        links = self.syntax.dependent_words(second_verb, "cc", "mark", "case")
+        return bool(links & _CONNECTIVES) and self._governor(second_verb) == candidate.governor
 
     def _clause(self, phrase: NounPhrase) -> int:
         """The position of the predicate that a phrase belongs to."""
@@ -113,9 +110,6 @@ class Indicators:
 
     def _paragraph(self, phrase: NounPhrase) -> int:
         return self.document.sentences[phrase.sentence].paragraph
-
-    def _below(self, phrase: NounPhrase, relation: str) -> list[int]:
-        return self.syntax.dependents(phrase.head, relation)
 
     def _governor(self, position: int) -> int | None:
         return self.document.tokens[position].governor

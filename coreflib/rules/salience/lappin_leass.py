@@ -26,7 +26,7 @@ from collections.abc import Callable, Iterator, Sequence
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document, Mention
 from coreflib.language import NounPhrase, is_parallel
-from coreflib.language.parsing import as_document, ensure_parsed
+from coreflib.language.parsing import ensure_parsed
 from coreflib.resolver import MentionSource
 from coreflib.rules.salience.discourse import Discourse, History
 from coreflib.rules.salience.scoring import Weighted, Weights, highest_score, itemised
@@ -105,7 +105,7 @@ class LappinLeass(Weighted):
 
     def salience_table(self, document: Document | str) -> list[dict[str, str | float]]:
         """A row for each third-person entity, with its salience at the end of each sentence."""
-        document, weights = ensure_parsed(as_document(document)), self.all_weights()
+        document, weights = ensure_parsed(document), self.all_weights()
         discourse = Discourse(document, self.phrases(document), self.lookback)
         for decision in self.predict(document).decisions:
             discourse.link(decision)

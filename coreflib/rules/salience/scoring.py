@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
-from math import isfinite
+from math import isfinite, prod
 from numbers import Real
 from typing import ClassVar
 
@@ -57,6 +57,24 @@ def highest_score(pronoun: NounPhrase, candidates: Sequence[Candidate], reason: 
     if not ranked or ranked[0].ruled_out:
         return Decision(pronoun.mention, None, tuple(ranked), "no candidate is left")
     return Decision(pronoun.mention, ranked[0].mention, tuple(ranked), reason)
+
+
+def by_product(
+    phrases: Sequence[NounPhrase], factors: Sequence[Weights], names: Sequence[str]
+) -> list[Candidate]:
+    """Multiply the named factors of each phrase, and scale the products so that they sum to 1."""
+    shares = normalised([prod(each[name] for name in names) for each in factors])
+    notes = (" × ".join(f"{name} {each[name]:.2g}" for name in names) for each in factors)
+    return [
+        Candidate(phrase.mention, share, note=note)
+        for phrase, share, note in zip(phrases, shares, notes, strict=True)
+    ]
+
+
+def normalised(weights: Sequence[float]) -> list[float]:
+    """The weights scaled to add up to 1. If all are 0, they count as equal."""
+    total = sum(weights)
+    return [weight / total if total else 1 / len(weights) for weight in weights]
 
 
 def itemised(points: Weights) -> str:
