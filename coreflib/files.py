@@ -118,5 +118,10 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def write_text(path: Path, text: str) -> None:
     """Write UTF-8 text, whole or not at all."""
+    write_bytes(path, text.encode("utf-8"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Write a file, whole or not at all."""
     with replacing(path) as scratch:
-        scratch.write_bytes(text.encode("utf-8"))
+        scratch.write_bytes(data)

@@ -1,6 +1,6 @@
 """Plain-text tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 
 def text_table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
@@ -14,3 +14,8 @@ def text_table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
         for row in rows
     )
     return "\n".join(line.rstrip() for line in lines)
+
+
+def settings_line(settings: Mapping[str, object]) -> str:
+    """What goes with every table of scores: the settings under which they hold."""
+    return ", ".join(f"{name}: {value}" for name, value in settings.items())

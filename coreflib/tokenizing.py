@@ -54,8 +54,7 @@ def check_size(text: str, name: str) -> None:
 
 def token_starts(document: Document) -> list[int]:
     """The offset of each token in the document's text."""
-    widths = (len(token.word) + len(token.space_after) for token in document.tokens)
-    return list(accumulate(widths, initial=len(document.space_before)))[:-1]
+    return document._offsets[:-1]
 
 
 def token_lines(document: Document, first_line: int = 1) -> list[int]:

@@ -13,6 +13,7 @@ from coreflib.document import Document, Mention
 from coreflib.heads import upwards
 from coreflib.language.dependencies import Dependencies, is_punctuation, main_relation
 from coreflib.metrics import Score, deixis_layer, mention_detection, score
+from coreflib.metrics.report import CONLL_METRICS
 from coreflib.partitions import transitive_closure
 
 WINDOW = 3  # sentences
@@ -101,7 +102,7 @@ class DiscourseDeixis(Linker):
             "recognition": [mention_detection([sides[0]], [sides[1]])],
             "span": [mention_detection(*spans)],
             "head": [mention_detection(*heads)],
-            "conll": [layer["muc"], layer["bcub"], layer["ceafe"]],
+            "conll": [layer[name] for name in CONLL_METRICS],
         }
 
 

@@ -6,11 +6,19 @@ from typing import Any
 
 import numpy as np
 
+from coreflib.arrays import Array
 from coreflib.beyond.linker import Linker, answers_of
 from coreflib.beyond.text import parsed_keys
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
-from coreflib.experiments.significance import Estimate, weighted_scores
+from coreflib.experiments.significance import (
+    Estimate,
+    count_table,
+    middle_95,
+    resampled,
+    weighted_scores,
+)
+from coreflib.metrics import Score
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,27 +45,24 @@ def measure(
     if not isinstance(linker, Linker):
         raise CoreflibError(f"Expected a linker, such as Bridging(), but got {linker!r}.")
     cases, answered = [], 0
-    counts: dict[str, list[Any]] = {}
+    by_name: dict[str, list[list[Score]]] = {}
     for key in parsed_keys(documents):
         answers = linker.answers(key)
         result = linker.predict(key, answers if anaphors_given else None)
         cases.append(len(answers))
         answered += len(answers_of(result.decisions))
         for name, scores in linker.scores(key, result).items():
-            sides = [(score.recall_counts, score.precision_counts) for score in scores]
-            rows = [[(side.numerator, side.denominator) for side in both] for both in sides]
-            counts.setdefault(name, []).append(rows)
+            by_name.setdefault(name, []).append(scores)
     if not any(cases):
         raise CoreflibError(f"Scoring needs documents labelled with {linker.kind}, as GUM is.")
-    size = len(cases)
-    if size < 2:
+    if len(cases) < 2:
         raise CoreflibError("An interval needs at least two documents. Add another.")
-    draws = np.random.RandomState(0).multinomial(size, [1 / size] * size, 10_000)
+    draws = resampled(len(cases), 10_000, random_state=0)
     draws = draws[draws @ cases > 0]  # a corpus without a case has no score
-    f1 = {name: _estimate(np.array(rows, float), draws) for name, rows in counts.items()}
+    f1 = {name: _estimate(count_table(scores), draws) for name, scores in by_name.items()}
     return Measurement(sum(cases), answered, f1)
 
 
-def _estimate(counts: Any, draws: Any) -> Estimate:
+def _estimate(counts: Array, draws: Array) -> Estimate:
     [value] = weighted_scores(np.ones((1, len(counts))), counts).tolist()
-    return Estimate(value, *np.percentile(weighted_scores(draws, counts), (2.5, 97.5)).tolist())
+    return Estimate(value, *middle_95(weighted_scores(draws, counts)))

@@ -13,6 +13,7 @@ from coreflib.decisions import Resolution
 from coreflib.document import Document, Mention
 from coreflib.language import NounPhrase, Number
 from coreflib.metrics import Score, mention_detection, split_antecedent_score
+from coreflib.metrics.report import CONLL_METRICS
 
 MOST_CANDIDATES = 40
 _NUMBERS = {"three": 3, "four": 4, "five": 5}
@@ -82,11 +83,11 @@ class SplitAntecedents(Linker):
         sides = self.answers(key), answers_of(result.decisions)
         exact = ([{(a, frozenset(members)) for a, members in side.items()}] for side in sides)
         ours, theirs = (_chains_with_sets(key, side) for side in sides)
-        metrics = ("muc", "bcub", "ceafe")
+        sets = [split_antecedent_score(ours, theirs, m, only_sets=True) for m in CONLL_METRICS]
         return {
             "recognition": [mention_detection([sides[0]], [sides[1]])],
             "exact": [mention_detection(*exact)],
-            "sets": [split_antecedent_score(ours, theirs, m, only_sets=True) for m in metrics],
+            "sets": sets,
         }
 
 

@@ -11,6 +11,7 @@ from coreflib.features.patterns.nouns import noun_of
 from coreflib.language import describe
 from coreflib.language.dependencies import Dependencies
 from coreflib.language.parsing import ensure_parsed, one_or_many
+from coreflib.metrics.counts import chain_index
 
 
 class Text:
@@ -23,7 +24,7 @@ class Text:
         self.syntax = Dependencies(self.document)
         described = describe(self.document, {*self.document.mentions, *map(Mention.bare, others)})
         self.phrases = {phrase.mention: phrase for phrase in described}
-        self.entity = {m: at for at, chain in enumerate(self.document.chains) for m in chain}
+        self.entity = chain_index(self.document.chains)
         self.noun: dict[Mention, str] = {}  # a pronoun takes the latest noun of its chain
         self.count: dict[Mention, int] = {}  # of its entity's mentions, up to this one
         self.patterns: set[str] = set()

@@ -16,7 +16,7 @@ from coreflib.experiments.evaluation import Model, configured, model_name
 from coreflib.experiments.significance import Estimate
 from coreflib.progress import progress
 from coreflib.settings import check_choice
-from coreflib.tables import text_table
+from coreflib.tables import settings_line, text_table
 
 Solver = Callable[[Puzzle], int | None]
 """Is given the candidates, and returns the index of the one that it chooses, or None."""
@@ -45,8 +45,7 @@ class Scorecard:
             numbers = asdict(estimate).values()
             value, low, high = (f"{n:.2f}" if name == "bias" else f"{100 * n:.1f}" for n in numbers)
             rows.append([name.capitalize(), value, f"{low} to {high}"])
-        settings = ", ".join(f"{key}: {value}" for key, value in self.settings.items())
-        return f"{text_table(rows)}\n{settings}"
+        return f"{text_table(rows)}\n{settings_line(self.settings)}"
 
 
 def evaluate(

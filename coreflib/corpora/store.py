@@ -18,7 +18,7 @@ from platformdirs import user_cache_path
 from coreflib.corpora.catalogue import RemoteFile
 from coreflib.corpora.download import download
 from coreflib.errors import MissingResource
-from coreflib.files import replacing
+from coreflib.files import write_bytes
 
 
 def cache_folder() -> Path:
@@ -113,8 +113,7 @@ def _unzip(archive: Path, file: RemoteFile) -> bool:
     _check_mirrored(file, data)
     target = cache_folder() / file.path
     target.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(target) as scratch:
-        scratch.write_bytes(data)
+    write_bytes(target, data)
     return True
 
 

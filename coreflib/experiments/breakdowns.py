@@ -21,6 +21,7 @@ from coreflib.language import describe
 from coreflib.language.noun_phrases import KINDS
 from coreflib.metrics import Report, Score
 from coreflib.metrics.counts import Counts, homes
+from coreflib.metrics.report import CONLL_METRICS
 
 Links = dict[Mention, Mention]  # from an anaphor to the mention before it
 
@@ -54,7 +55,7 @@ def _by_genre(evaluation: Evaluation) -> dict[str, Group]:
         genres[key.genre or "unknown"].append(report)
     groups = {}
     for genre, reports in sorted(genres.items()):
-        totals = [sum((r[name] for r in reports), Score()) for name in ("muc", "bcub", "ceafe")]
+        totals = [sum((r[name] for r in reports), Score()) for name in CONLL_METRICS]
         means = (fmean(getattr(total, part) for total in totals) for part in Group._fields[1:])
         groups[genre] = Group(len(reports), *means)
     return groups

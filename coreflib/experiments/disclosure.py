@@ -26,7 +26,7 @@ from coreflib.language.dependencies import Dependencies
 from coreflib.language.forms import DEMONSTRATIVES
 from coreflib.language.referring import is_pleonastic
 from coreflib.language.tagsets import check_language
-from coreflib.tables import text_table
+from coreflib.tables import settings_line, text_table
 
 _THIRD_PERSON = ("he", "she", "it", "they")
 _COLUMNS = (*_THIRD_PERSON, "I/we/you", "this/that")
@@ -84,10 +84,9 @@ class Disclosure:
         return self._row("Right (C)")["Total"] / max(1, self._row(row)["Total"])
 
     def _summary(self) -> str:
-        settings = ", ".join(f"{name}: {value}" for name, value in self.settings.items())
         return (
             f"Precision {self.precision:.1%}, recall {self.recall:.1%}, "
-            f"resolution rate {self.resolution_rate:.1%}.\n{settings}"
+            f"resolution rate {self.resolution_rate:.1%}.\n{settings_line(self.settings)}"
         )
 
     def __repr__(self) -> str:

@@ -19,7 +19,7 @@ from coreflib.errors import CoreflibError, CoreflibWarning
 from coreflib.experiments.documents import with_syntax
 from coreflib.experiments.evaluation import Answers, answer, needs
 from coreflib.experiments.identity import identity, library_identity
-from coreflib.files import replacing
+from coreflib.files import write_bytes
 from coreflib.resolver import Resolver
 
 _CHECKSUM_BYTES = 32
@@ -91,8 +91,7 @@ def _write(entry: Path | None, value: Any) -> Any:
         data = pickle.dumps(value)
         try:
             entry.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(entry) as scratch:
-                scratch.write_bytes(hashlib.sha256(data).digest() + data)
+            write_bytes(entry, hashlib.sha256(data).digest() + data)
         except (OSError, CoreflibError):
             _warn(f"{entry.parent} cannot be written. Name another folder in COREFLIB_CACHE")
     return value

@@ -12,8 +12,9 @@ True
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 from numpy.random import RandomState  # whose draws are the same in every version of NumPy
@@ -22,10 +23,11 @@ from coreflib.arrays import Array, ratio
 from coreflib.errors import CoreflibError
 from coreflib.experiments.evaluation import Evaluation
 from coreflib.experiments.fairness import check_comparable
+from coreflib.metrics import Score
+from coreflib.metrics.report import CONLL_METRICS
 from coreflib.settings import check_choice
 
 METRICS = ("conll", "muc", "bcub", "ceafe", "ceafm", "lea", "mentions", "pronouns")
-_PERCENTILES = (2.5, 97.5)
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,9 +58,8 @@ def bootstrap(
 ) -> Estimate:
     """A score, and the range of the middle 95% of its values on resampled corpora."""
     counts = document_counts(evaluation, metric)
-    draws = _draws(len(counts), samples, random_state)
-    low, high = np.percentile(weighted_scores(draws, counts), _PERCENTILES)
-    return Estimate(score_of(evaluation, metric), float(low), float(high))
+    draws = resampled(len(counts), samples, random_state)
+    return Estimate(score_of(evaluation, metric), *middle_95(weighted_scores(draws, counts)))
 
 
 def paired_test(
@@ -72,11 +73,10 @@ def paired_test(
     """The first system's lead, with its interval and a two-sided p-value."""
     check_comparable({"the first": one, "the second": other})
     ours, theirs = document_counts(one, metric), document_counts(other, metric)
-    draws = _draws(len(ours), samples, random_state)  # both systems get the same documents
+    draws = resampled(len(ours), samples, random_state)  # both systems get the same documents
     gaps = weighted_scores(draws, ours) - weighted_scores(draws, theirs)
-    low, high = np.percentile(gaps, _PERCENTILES)
     gap = score_of(one, metric) - score_of(other, metric)
-    return Difference(gap, float(low), float(high), _p_value(ours, theirs, samples, random_state))
+    return Difference(gap, *middle_95(gaps), _p_value(ours, theirs, samples, random_state))
 
 
 def _p_value(ours: Array, theirs: Array, samples: int, random_state: int) -> float:
@@ -93,11 +93,17 @@ def _p_value(ours: Array, theirs: Array, samples: int, random_state: int) -> flo
     return float(np.mean(gaps >= gaps[0] - 1e-12))
 
 
-def _draws(size: int, samples: int, random_state: int) -> Array:
+def resampled(size: int, samples: int, random_state: int) -> Array:
     """For each resampled corpus, how many times it drew each document."""
     if size < 2 or samples < 1:
         raise CoreflibError("Resampling needs at least two documents, and at least one sample.")
     return RandomState(random_state).multinomial(size, [1 / size] * size, samples)
+
+
+def middle_95(values: Array) -> tuple[float, float]:
+    """The ends of the interval, given a score on each resampled corpus."""
+    low, high = np.percentile(values, (2.5, 97.5)).tolist()
+    return low, high
 
 
 def score_of(evaluation: Evaluation, metric: str) -> float:
@@ -123,8 +129,12 @@ def document_counts(evaluation: Evaluation, metric: str) -> Array:
         asked = Counter(id(result.document) for result in evaluation.pronouns)
         right = Counter(id(result.document) for result in evaluation.pronouns if result.is_right)
         return np.array([[[(right[id(d)], asked[id(d)])] * 2] for d in evaluation.corpus], float)
-    names = ("muc", "bcub", "ceafe") if metric == "conll" else (metric,)
-    scores = [report[name] for report in evaluation.documents for name in names]
-    sides = [side for score in scores for side in (score.recall_counts, score.precision_counts)]
+    names = CONLL_METRICS if metric == "conll" else (metric,)
+    return count_table([[report[name] for name in names] for report in evaluation.documents])
+
+
+def count_table(scores: Sequence[Sequence[Score]]) -> Array:
+    """The counts of each document's scores, as `weighted_scores` takes them."""
+    sides = (side for s in chain(*scores) for side in (s.recall_counts, s.precision_counts))
     counts = np.array([(side.numerator, side.denominator) for side in sides], float)
-    return counts.reshape(-1, len(names), 2, 2)
+    return counts.reshape(len(scores), -1, 2, 2)

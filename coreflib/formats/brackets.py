@@ -17,6 +17,7 @@ from coreflib.document import Document, Origin, Sentence
 from coreflib.errors import FormatError
 from coreflib.files import count_line_ends
 from coreflib.formats import losses, marks, nesting
+from coreflib.spans import without_crossings
 from coreflib.tokenizing import check_size, ends_paragraph, token_lines
 
 _LINE_START = r"(?<![^\r\n])"
@@ -144,7 +145,7 @@ def write(documents: Iterable[Document]) -> str:
 
 def _marked_up(document: Document) -> str:
     spans = nesting.numbered_spans(document)
-    nested = nesting.without_crossings(spans)
+    nested = without_crossings(spans)
     losses.warn(document.name, "brackets", "mentions that cross", len(spans) - len(nested))
     edges, no_edges = nesting.edges_by_position(nested), nesting.Edges[int]()
     turns = _turns(document)

@@ -13,6 +13,7 @@ from coreflib import penn
 from coreflib.document import Document, Origin, Sentence, Token
 from coreflib.errors import FormatError
 from coreflib.formats import columns, losses, nesting
+from coreflib.spans import without_crossings
 from coreflib.tokenizing import with_final_newline
 
 Column = list[str]
@@ -163,7 +164,7 @@ def _readable_spans(document: Document) -> list[tuple[int, int, int]]:
     by_chain: dict[int, list[tuple[int, int, int]]] = {}
     for span in spans:
         by_chain.setdefault(span[2], []).append(span)
-    kept = [span for chain in by_chain.values() for span in nesting.without_crossings(chain)]
+    kept = [span for chain in by_chain.values() for span in without_crossings(chain)]
     losses.warn(document.name, "conll", "crossing mentions of one chain", len(spans) - len(kept))
     return kept
 

@@ -12,11 +12,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from coreflib.document import Chain, Document, Mention
 from coreflib.errors import FormatError
+from coreflib.spans import gaps_between
 from coreflib.tokenizing import split_sentences, token_starts, tokenize
 
 Span = tuple[int, int]
@@ -63,7 +63,7 @@ def mentions(document: Document, marks: Iterable[Mark], source: str) -> list[Men
         inside = sorted({position for run in runs for position in run})
         if not inside:
             raise FormatError(source, mark.line, "this mention has no words.")
-        gaps = tuple((left + 1, right) for left, right in pairwise(inside) if right > left + 1)
+        gaps = gaps_between(inside)
         head = None if mark.head is None else bisect_right(starts, mark.head) - 1
         head = head if head in inside else None
         found.append(Mention(inside[0], inside[-1] + 1, gaps, head=head, labels=mark.labels))

@@ -21,6 +21,7 @@ from coreflib.document import Document, Mention, Origin
 from coreflib.errors import CoreflibWarning, FormatError
 from coreflib.formats import losses, marks, nesting, sgml
 from coreflib.partitions import transitive_closure
+from coreflib.spans import without_crossings
 from coreflib.tokenizing import token_starts, with_final_newline
 
 _INLINE_TAGS = ("COREF", "ENAMEX", "TIMEX", "NUMEX", "!--")  # any other tag ends a sentence
@@ -157,7 +158,7 @@ def _tagged_spans(document: Document) -> Iterator[tuple[int, int, str]]:
         for mention in chain
         if mention.end > mention.start
     ]
-    nested = nesting.without_crossings(spans)
+    nested = without_crossings(spans)
     losses.warn(document.name, "muc", "mentions that cross", len(spans) - len(nested))
     antecedents: dict[int, int] = {}
     for number, (start, end, (chain, mention)) in enumerate(nested, 1):

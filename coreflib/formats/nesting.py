@@ -39,15 +39,3 @@ def numbered_spans(document: Document) -> list[tuple[int, int, int]]:
         for mention in chain
         if mention.end > mention.start
     ]
-
-
-def without_crossings(spans: Iterable[tuple[int, int, Label]]) -> list[tuple[int, int, Label]]:
-    """The spans that nest properly. Of two that overlap otherwise, the earlier stays."""
-    kept, open_ends = [], list[int]()
-    for span in sorted(spans, key=lambda span: (span[0], -span[1])):
-        while open_ends and open_ends[-1] <= span[0]:
-            open_ends.pop()
-        if not open_ends or span[1] <= open_ends[-1]:
-            kept.append(span)
-            open_ends.append(span[1])
-    return kept

@@ -12,6 +12,7 @@ from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.language import NounPhrase
 from coreflib.learning.candidates import WINDOW, candidate_pairs
+from coreflib.metrics.counts import chain_index
 
 
 class Instance(NamedTuple):
@@ -80,7 +81,7 @@ def ng_cardie_instances(
 
 def entities_of(phrases: Sequence[NounPhrase], key: Document) -> list[int | None]:
     """For each phrase, the index of the key's chain that has exactly its span, or None."""
-    chain_of = {mention: index for index, chain in enumerate(key.chains) for mention in chain}
+    chain_of = chain_index(key.chains)
     return [chain_of.get(phrase.mention) for phrase in phrases]
 
 

@@ -24,7 +24,7 @@ from coreflib.learning.rates import Rates
 from coreflib.learning.saving import restored_learner
 from coreflib.learning.texts import content, fold_numbers, outside_each_fold
 from coreflib.mentions.clues import NUMBER_CLUES, WORD_CLUES, Clues
-from coreflib.mentions.parser import properly_nested
+from coreflib.spans import properly_nested
 
 THRESHOLD = 0.08
 ROUNDS = 100  # of boosting; with more, each takes a smaller step
@@ -136,4 +136,4 @@ def _choose(phrases: list[NounPhrase], rows: Array, trees: PlainForest) -> list[
         if chance > THRESHOLD:
             best[phrase.head, phrase.is_coordination] = replace(phrase, confidence=chance)
     chosen = {phrase.mention: phrase for phrase in best.values()}
-    return [chosen[mention] for mention in properly_nested(set(chosen))]
+    return [chosen[mention] for mention in properly_nested(chosen)]

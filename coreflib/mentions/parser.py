@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from coreflib.document import Document, Mention
 from coreflib.language.dependencies import Dependencies, main_relation
+from coreflib.spans import properly_nested
 
 _PARTS_OF_PHRASES = frozenset(["flat", "fixed", "goeswith", "det", "nummod", "amod", "appos"])
 
@@ -16,7 +17,7 @@ def parser_mentions(document: Document) -> list[Mention]:
     """The candidate mentions of a parsed document, in order."""
     syntax = Dependencies(document)
     heads = (at for at in range(len(document.tokens)) if _heads_mention(syntax, at))
-    return list(properly_nested({span for head in heads for span in _spans(syntax, head)}))
+    return properly_nested({span for head in heads for span in _spans(syntax, head)})
 
 
 def _heads_mention(syntax: Dependencies, position: int) -> bool:
@@ -33,14 +34,3 @@ def _spans(syntax: Dependencies, head: int) -> Iterator[Mention]:
     yield syntax.noun_phrase(head)
     if syntax.conjuncts(head):
         yield syntax.noun_phrase(head, coordinated=True)
-
-
-def properly_nested(mentions: set[Mention]) -> Iterator[Mention]:
-    """Drop a phrase that runs out of an earlier one, as a tangled parse can make it do."""
-    around: list[Mention] = []
-    for mention in sorted(mentions):
-        while around and around[-1].end <= mention.start:
-            around.pop()
-        if not around or around[-1].contains(mention):
-            around.append(mention)
-            yield mention

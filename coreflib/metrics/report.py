@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from coreflib.metrics.counts import Score
-from coreflib.tables import text_table
+from coreflib.tables import settings_line, text_table
 
 TITLES = {
     "mentions": "Mentions",
@@ -18,6 +18,7 @@ TITLES = {
     "blanc": "BLANC",
     "lea": "LEA",
 }
+CONLL_METRICS = ("muc", "bcub", "ceafe")
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,5 +68,4 @@ class Report(Mapping[str, Score]):
             values = (score.recall, score.precision, score.f1)
             rows.append([TITLES[name], *(f"{100 * value:.2f}" for value in values)])
         rows.append(["CoNLL average", "", "", f"{100 * self.conll:.2f}"])
-        settings = ", ".join(f"{name}: {value}" for name, value in self.settings.items())
-        return f"{settings}\n{text_table(rows)}"
+        return f"{settings_line(self.settings)}\n{text_table(rows)}"

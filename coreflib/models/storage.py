@@ -18,7 +18,7 @@ from sklearn.base import BaseEstimator
 
 from coreflib import catalogue
 from coreflib.errors import CoreflibError, MissingResource
-from coreflib.files import MAX_FILE_BYTES, decode, read_bytes, replacing
+from coreflib.files import MAX_FILE_BYTES, decode, read_bytes, write_bytes
 from coreflib.learning.saving import LEARNERS
 from coreflib.mentions.learned import MentionDetector
 from coreflib.models.mention_pair import MentionPair
@@ -49,8 +49,7 @@ def save_model(model: Resolver, path: str | Path) -> None:
     content["checksum"] = _checksum(content, tensors)
     text = json.dumps(content, separators=(",", ":")) + "\n"
     data = tensor_files.pack(text, tensors) if tensors else text.encode("ascii")
-    with replacing(Path(path)) as scratch:
-        scratch.write_bytes(gzip.compress(data, mtime=0) if _is_compressed(path) else data)
+    write_bytes(Path(path), gzip.compress(data, mtime=0) if _is_compressed(path) else data)
 
 
 def load_model(path: str | Path) -> Resolver:

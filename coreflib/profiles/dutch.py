@@ -11,8 +11,8 @@ from coreflib.language.alpino import is_nominal, marks
 from coreflib.language.dependencies import Dependencies
 from coreflib.language.noun_phrases import Kind
 from coreflib.language.roles import role
-from coreflib.mentions.parser import properly_nested
 from coreflib.profiles.profile import Profile
+from coreflib.spans import properly_nested
 
 _INSIDE = ("amod", "nmod", "flat")
 # A de-word (zijd) can be hij or zij, even if it is a thing. A het-word (onz) is het.
@@ -39,7 +39,7 @@ def find_mentions(document: Document) -> list[Mention]:
             for parts in ([head], [head, *_conjuncts(syntax, head)]):
                 words = [at for part in parts for at in _phrase(syntax, part)]
                 spans.add(Mention(min(words), max(words) + 1))
-    return list(properly_nested(spans))
+    return properly_nested(spans)
 
 
 def _phrase(syntax: Dependencies, head: int) -> Iterator[int]:

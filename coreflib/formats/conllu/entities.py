@@ -9,11 +9,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from urllib.parse import unquote
 
 from coreflib.document import Chain, Link, Mention, Zero
 from coreflib.errors import FormatError
+from coreflib.spans import gaps_between
 
 Node = int | Zero
 
@@ -108,7 +108,7 @@ class EntityReader:
         return Mention(
             start,
             words[-1] + 1 if words else start,
-            tuple((left + 1, right) for left, right in pairwise(words) if right > left + 1),
+            gaps_between(words),
             zeros,
             head=nodes[int(head) - 1] if head else None,
             labels=tuple(

@@ -12,6 +12,7 @@ from coreflib.errors import CoreflibWarning
 from coreflib.formats import losses, nesting
 from coreflib.formats.conllu.entities import STANDARD_FIELDS, Node
 from coreflib.heads import syntactic_head
+from coreflib.spans import without_crossings
 
 _Piece = tuple[int, int, tuple[str, str]]  # start and end among the nodes; bracket name and fields
 
@@ -105,7 +106,7 @@ def _readable(mentions: list[list[_Piece]]) -> list[int]:
     must not overlap at all, unless one lies within a gap of the other.
     """
     whole = [(m[0][0], m[0][1] - 1, index) for index, m in enumerate(mentions) if len(m) == 1]
-    kept = [index for _, _, index in nesting.without_crossings(whole)]
+    kept = [index for _, _, index in without_crossings(whole)]
     broken: list[int] = []
     for index, pieces in enumerate(mentions):
         if len(pieces) > 1 and all(_are_distinct(pieces, mentions[other]) for other in broken):

@@ -16,6 +16,7 @@ from coreflib.language.noun_phrases import KINDS
 from coreflib.learning.bins import MOST_BINS
 from coreflib.mentions.clues import Clues
 from coreflib.models.entity.candidates import NO_MENTION, CandidateClusters, Options
+from coreflib.spans import cross
 
 UNUSED = 0  # the place that pads a short list of places; its weight stays 0
 _CLUE_PLACES = 2**15
@@ -116,7 +117,7 @@ def rivals(phrases: Sequence[NounPhrase]) -> list[list[int]]:
 
 def _excludes(earlier: NounPhrase, later: NounPhrase) -> bool:
     is_redrawn = (earlier.head, earlier.is_coordination) == (later.head, later.is_coordination)
-    return is_redrawn or not earlier.mention.contains(later.mention)
+    return is_redrawn or cross(earlier.mention, later.mention)
 
 
 def _clues(clues: Clues, phrases: Sequence[NounPhrase]) -> Array:

@@ -28,6 +28,7 @@ from coreflib.document import Document, Mention
 from coreflib.errors import unknown_name
 from coreflib.language.parsing import as_document, ensure_parsed
 from coreflib.mentions import gold_mentions
+from coreflib.metrics.counts import chain_index
 from coreflib.models.neural.base import NeuralResolver
 from coreflib.models.neural.encoder import DEPTHS
 from coreflib.models.neural.pretrained import SMALL_ENCODER, device
@@ -160,7 +161,7 @@ class EndToEnd(NeuralResolver):
 
         given, text = self._given(key), key.without_annotation()
         encoding = self.encode(text)
-        chain_of = {mention: index for index, chain in enumerate(key.chains) for mention in chain}
+        chain_of = chain_index(key.chains)
         for section in sections(text):
             spans, keep = self._spans(text, section, given)
             if spans:

@@ -23,6 +23,7 @@ from coreflib.language import NounPhrase, describe
 from coreflib.learning.candidates import WINDOW
 from coreflib.learning.ranges import Ranges
 from coreflib.learning.texts import TrainingText
+from coreflib.metrics.counts import chain_index
 from coreflib.models.default.committee import committee_features
 from coreflib.models.default.voting import pooled
 from coreflib.models.explaining import decisions, scored_candidates
@@ -124,7 +125,7 @@ class NeuralRanker(NeuralResolver, FeaturedResolver):
     def labelled(self, key: Document, phrases: Sequence[NounPhrase]) -> TrainingText:
         if self.mentions != "learned":
             return super().labelled(key, phrases)
-        chain_of = {mention: index for index, chain in enumerate(key.chains) for mention in chain}
+        chain_of = chain_index(key.chains)
         entities = [chain_of[span] if span else None for span in intended_spans(key, phrases)]
         return TrainingText(key.without_annotation(), phrases, entities)
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from coreflib.decisions import Decision, Resolution
 from coreflib.document import Document, Mention
 from coreflib.language import NounPhrase, describe
+from coreflib.spans import cross
 
 
 def intended_spans(key: Document, phrases: Sequence[NounPhrase]) -> list[Mention | None]:
@@ -15,10 +16,8 @@ def intended_spans(key: Document, phrases: Sequence[NounPhrase]) -> list[Mention
     spare = describe(key, set(key.mentions) - exact)
     by_head = {(each.head, each.is_coordination): each.mention for each in spare}
     return [
-        phrase.mention
-        if phrase.mention in exact
-        else by_head.get((phrase.head, phrase.is_coordination))
-        for phrase in phrases
+        p.mention if p.mention in exact else by_head.get((p.head, p.is_coordination))
+        for p in phrases
     ]
 
 
@@ -33,7 +32,7 @@ def with_spans(resolution: Resolution, wanted: Mapping[Mention, Mention]) -> Res
         neighbours[document.sentence_of(mention.start)].add(mention)
     for old, new in wanted.items():
         others = neighbours[document.sentence_of(old.start)]
-        if new not in taken and not any(_cross(new, other) for other in others - {old}):
+        if new not in taken and not any(cross(new, other) for other in others - {old}):
             moved[old] = new
             taken.add(new)
             others.symmetric_difference_update({old, new})
@@ -50,8 +49,3 @@ def with_spans(resolution: Resolution, wanted: Mapping[Mention, Mention]) -> Res
 
     chains = ([moved.get(mention, mention) for mention in chain] for chain in document.chains)
     return Resolution(document.with_chains(chains), tuple(map(mended, resolution.decisions)))
-
-
-def _cross(one: Mention, other: Mention) -> bool:
-    overlap = one.start < other.end and other.start < one.end
-    return overlap and not one.contains(other) and not other.contains(one)

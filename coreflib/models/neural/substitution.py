@@ -15,6 +15,7 @@ from coreflib.corpora.challenges.items import Puzzle
 from coreflib.errors import CoreflibError
 from coreflib.language.parsing import parse
 from coreflib.models.neural.pretrained import pretrained
+from coreflib.tokenizing import token_starts
 
 SMALL_LANGUAGE_MODEL = "distilbert/distilgpt2"
 
@@ -78,6 +79,5 @@ def _is_possessive(puzzle: Puzzle) -> bool:
     if puzzle.pronoun.lower() != "her":
         return puzzle.pronoun.lower() in ("his", "hers", "its", "their", "theirs")
     document = parse(puzzle.text)
-    starts = (document.characters(at, at + 1)[0] for at in range(len(document.tokens)))
-    tags = dict(zip(starts, (token.tag for token in document.tokens), strict=True))
+    tags = dict(zip(token_starts(document), (token.tag for token in document.tokens), strict=True))
     return tags.get(len(puzzle.before)) == "PRP$"

@@ -19,7 +19,7 @@ from torch import nn
 from coreflib.caching import fingerprint
 from coreflib.corpora.store import cache_folder
 from coreflib.errors import CoreflibError, CoreflibWarning
-from coreflib.files import replacing
+from coreflib.files import write_bytes
 from coreflib.progress import progress
 
 CHECKPOINT_SECONDS = 15.0  # an epoch that ends sooner after the last checkpoint writes none
@@ -106,8 +106,7 @@ class Checkpoint:
             tensors |= {f"optimiser/{index}/{part}": value for part, value in parts.items()}
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing(self.path) as scratch:
-                scratch.write_bytes(save({k: v.cpu().contiguous() for k, v in tensors.items()}))
+            write_bytes(self.path, save({k: v.cpu().contiguous() for k, v in tensors.items()}))
         except (OSError, CoreflibError):
             message = f"Cannot write checkpoints to {self.path.parent}. Set COREFLIB_CACHE."
             warnings.warn(message, CoreflibWarning, stacklevel=1)
