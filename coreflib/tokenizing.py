@@ -54,7 +54,7 @@ def check_size(text: str, name: str) -> None:
 
 def token_starts(document: Document) -> list[int]:
     """The offset of each token in the document's text."""
-    return document._offsets[:-1]
+    return [document.characters(at, at + 1)[0] for at in range(len(document.tokens))]
 
 
 def token_lines(document: Document, first_line: int = 1) -> list[int]:

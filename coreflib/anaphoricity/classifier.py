@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 
 from coreflib.anaphoricity.clues import clue_rows
 from coreflib.arrays import Array
@@ -75,3 +75,10 @@ class AnaphoricityClassifier(BaseEstimator):
     def restore(self, learned: dict[str, Any]) -> None:
         """Take back what `learned` gave."""
         self.learner_, self.width_ = restored_learner(learned, learned["width"]), learned["width"]
+
+
+def untrained_copy(anaphoricity: Any) -> Any:
+    """For a resolver's `anaphoricity` setting: a classifier to train, or None."""
+    if anaphoricity is not None and not hasattr(anaphoricity, "probabilities"):
+        raise CoreflibError("`anaphoricity` must be None, or like AnaphoricityClassifier().")
+    return None if anaphoricity is None else clone(anaphoricity)

@@ -108,10 +108,8 @@ class _Substitution:
     def _can_give_way(self, pronoun: NounPhrase, source: Representative) -> bool:
         """Not in *he/she* or *he-goat*, nor in *she is Ada*, which would then say nothing."""
         start, end = self.document.characters(pronoun.head, pronoun.head + 1)
-        before, after = (
-            self.document.text[max(0, start - 2) : start],
-            self.document.text[end : end + 2],
-        )
+        before = self.document.text[max(0, start - 2) : start]
+        after = self.document.text[end : end + 2]
         is_joined = re.search(r"[^\W_][-/]?\Z", before) or re.match(r"[-/]?[^\W_]", after)
         is_defined = pronoun.relation.startswith("nsubj") and pronoun.governor == source.phrase.head
         return not is_joined and not is_defined

@@ -22,6 +22,7 @@ Weights = dict[str, float]
 Example = tuple[list[str], bool]  # what is true of a phrase, and whether it is the right one
 
 BIAS = "any phrase"
+_PENALTY = 3.0
 SHIPPED = Path(__file__).with_name("trained.json")
 
 
@@ -35,11 +36,11 @@ def sign_weights(examples: Sequence[Example], least_probability: float) -> Weigh
     return _named(names, model.coef_[0] + shift * (names == BIAS))
 
 
-def clue_weights(choices: Sequence[Sequence[Example]], penalty: float = 3.0) -> Weights:
+def clue_weights(choices: Sequence[Sequence[Example]]) -> Weights:
     """The maximum-entropy ranker: in each choice, the right candidates should get the most."""
     names, matrix, labels = _encoded([example for choice in choices for example in choice])
     groups = np.repeat(np.arange(len(choices)), [len(choice) for choice in choices])
-    task = (matrix, groups, labels, False, penalty)
+    task = (matrix, groups, labels, False, _PENALTY)
     return _named(names, minimize(ranking_loss, np.zeros(len(names)), task, "L-BFGS-B", True).x)
 
 

@@ -67,9 +67,8 @@ def _merge_clusters(between: list[dict[int, float]]) -> list[int]:
         for other, weight in between[gone].items():
             del between[other][gone]
             if other != kept:
-                total = between[kept][other] = between[other][kept] = (
-                    between[kept].get(other, 0) + weight
-                )
+                total = between[kept].get(other, 0) + weight
+                between[kept][other] = between[other][kept] = total
                 if total > 0:
                     heapq.heappush(queue, (-total, kept, other))
     label_of = {mention: label for label, cluster in members.items() for mention in cluster}

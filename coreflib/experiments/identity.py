@@ -86,10 +86,8 @@ def _code_parts(code: ModuleType | type | FunctionType | CodeType) -> list[Any]:
     if isinstance(code, ModuleType):
         return [_members(vars(code))] if _is_yours(code.__name__) else _name(code.__name__)
     if isinstance(code, type):
-        is_homeless = (
-            code.__module__ == "builtins" and code.__flags__ & _MADE_AT_RUN_TIME
-        )  # by exec
-        if is_homeless or _is_yours(code.__module__):
+        is_from_exec = code.__module__ == "builtins" and code.__flags__ & _MADE_AT_RUN_TIME
+        if is_from_exec or _is_yours(code.__module__):
             return [code.__qualname__, code.__bases__, _members(vars(code))]
         methods = [each for each in vars(code).values() if isinstance(each, FunctionType)]
         patches = [each for each in methods if _is_yours(_home(each))]

@@ -49,9 +49,8 @@ class Runner:
 
     def answers(self, runs: Sequence[Run], keys: Sequence[Document]) -> list[Answers]:
         """Each run's answers to the keys."""
-        entries = [
-            None if needs(run.resolver, "wikipedia") else self._entry(*run, keys) for run in runs
-        ]  # an index on disk may change
+        # Wikipedia's index on disk may change.
+        entries = [None if needs(r.resolver, "wikipedia") else self._entry(*r, keys) for r in runs]
         found = list(map(_read, entries))
         tasks = [delayed(_numbered)(n, run, keys) for n, run in enumerate(runs) if not found[n]]
         parallel = Parallel(self.jobs, batch_size=1, return_as="generator_unordered")

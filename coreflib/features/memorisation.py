@@ -6,7 +6,7 @@ from typing import Self
 from zlib import crc32
 
 from coreflib.features.declaration import feature
-from coreflib.features.pairs import Array, Pairs
+from coreflib.features.pairs import Array, Pairs, index_pairs
 from coreflib.features.statistics import Statistic
 from coreflib.language import NounPhrase
 from coreflib.learning.rates import Rates, smoothed
@@ -35,8 +35,7 @@ class WordPairs(Statistic):
         for text in texts:
             pairs = Pairs.within(text.document, text.phrases, _WINDOW)
             words = list(map(cls.word, text.phrases))
-            indices = zip(pairs.antecedents.tolist(), pairs.anaphors.tolist(), strict=True)
-            keys += [f"{words[i]}\t{words[j]}" for i, j in indices]
+            keys += [f"{words[i]}\t{words[j]}" for i, j in index_pairs(pairs)]
             labels += pairs.labels(text.entities).tolist()
         rates = Rates.count(keys, labels)
         # Most pairs were seen once or twice and did not corefer, which is not worth storing.

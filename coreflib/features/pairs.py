@@ -1,6 +1,6 @@
 """Many pairs of phrases at once, so that a feature is one array operation and not a loop."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -9,6 +9,7 @@ import numpy as np
 
 from coreflib.arrays import Array, numbered
 from coreflib.caching import fingerprint
+from coreflib.collector import collector_paused
 from coreflib.document import Document
 from coreflib.language import NounPhrase
 from coreflib.learning.candidates import candidate_pairs
@@ -130,3 +131,17 @@ class Pairs:
 
     def __repr__(self) -> str:
         return f"<{len(self)} pairs of {len(self.phrases)} phrases>"
+
+
+def index_pairs(pairs: Pairs) -> Iterator[tuple[int, int]]:
+    """Each (antecedent, anaphor), for what has to be done one pair at a time."""
+    return zip(pairs.antecedents.tolist(), pairs.anaphors.tolist(), strict=True)
+
+
+def each_pair(pairs: Pairs, where: Array, value: Callable[[int, int], float]) -> Array:
+    """`value(antecedent, anaphor)` for the pairs in a mask, and 0 for the others."""
+    values = np.zeros(len(pairs))
+    with collector_paused():
+        chosen = pairs.antecedents[where].tolist(), pairs.anaphors[where].tolist()
+        values[where] = list(map(value, *chosen))
+    return values

@@ -6,9 +6,9 @@ from coreflib.features.categories import determiner
 from coreflib.features.declaration import feature
 from coreflib.features.discourse import quantised
 from coreflib.features.pairs import Array, Fact, Pairs
+from coreflib.features.speakers import speakers_in
 from coreflib.language import NounPhrase
 from coreflib.language.lexicon import words
-from coreflib.language.speakers import Speakers
 
 
 def _how_many(pairs: Pairs, test: Fact) -> Array:
@@ -22,7 +22,7 @@ def _is_embedded(phrase: NounPhrase) -> bool:
 
 
 def _quoted(pairs: Pairs) -> Array:
-    speakers = Speakers(pairs.document)
+    speakers = pairs.shared(speakers_in)
     return np.array([speakers.voice(phrase).is_quoted for phrase in pairs.phrases], dtype=float)
 
 

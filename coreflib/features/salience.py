@@ -22,9 +22,8 @@ from sklearn.svm import LinearSVC
 
 from coreflib.document import Document
 from coreflib.features.declaration import feature
-from coreflib.features.pairs import Array, Pairs
+from coreflib.features.pairs import Array, Pairs, each_pair
 from coreflib.features.statistics import Statistic
-from coreflib.features.syntactic.shared import each_pair
 from coreflib.language import NounPhrase
 from coreflib.language.roles import ROLES
 from coreflib.learning.texts import TrainingText

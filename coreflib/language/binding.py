@@ -16,6 +16,7 @@ flat trees would otherwise forbid *When Al won, he smiled*.
 from collections.abc import Iterator
 
 from coreflib.document import Document
+from coreflib.language.dependencies import is_punctuation
 from coreflib.language.noun_phrases import NounPhrase
 from coreflib.trees import CLAUSES, Phrase
 
@@ -91,9 +92,7 @@ class Binding:
         node = self._words[phrase.sentence][phrase.head - sentence.start]
         for above in ancestors(node):
             overhang = self.document.tokens[phrase.mention.end : above.end]
-            fits = above.start >= phrase.mention.start and all(
-                t.relation == "punct" for t in overhang
-            )
+            fits = above.start >= phrase.mention.start and all(map(is_punctuation, overhang))
             if above.category not in ("NP", "NML") or not fits:
                 break
             node = above

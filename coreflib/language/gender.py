@@ -44,12 +44,8 @@ def name_genders(syntax: Dependencies, heads: Iterable[int]) -> dict[int, Gender
         short_forms = [] if own[head] is Gender.NEUTER else [name[:1], name[-1:]]
         for form in (name, *short_forms):
             evidence[form].add(own[head])
-    return {
-        head: _pooled(evidence[name])
-        if own[head] in (Gender.UNKNOWN, Gender.PERSONAL)
-        else own[head]
-        for head, name in names.items()
-    }
+    vague = (head for head in names if own[head] in (Gender.UNKNOWN, Gender.PERSONAL))
+    return own | {head: _pooled(evidence[names[head]]) for head in vague}
 
 
 def _name(syntax: Dependencies, head: int) -> tuple[str, ...]:

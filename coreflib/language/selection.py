@@ -18,6 +18,6 @@ def selectional_clash(document: Document, pronoun: NounPhrase, candidate: NounPh
         has_a_mind = candidate.agreement.is_animate is not False or noun in words("group-nouns")
         return "" if has_a_mind or candidate.kind == "name" else f"cannot {verb}"
     if pronoun.relation in ("obj", "nsubj:pass") and verb in words("handling-verbs"):
-        if is_year(noun) or noun in words("time-nouns", "place-nouns"):
-            return f"nothing to {verb}"
+        is_immovable = is_year(noun) or noun in words("time-nouns", "place-nouns")
+        return f"nothing to {verb}" if is_immovable else ""
     return ""

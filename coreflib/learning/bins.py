@@ -9,7 +9,7 @@ indicator for each bin, every value gets a weight of its own.
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -43,6 +43,14 @@ class Bins:
         """The bins that suit some training rows."""
         found = [_cut(column) for column in rows.T]
         return cls([cuts for cuts, _ in found], [usual for _, usual in found])
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any], width: int) -> Self:
+        """Saved bins, which must be for rows of `width` features."""
+        bins = cls(**data)
+        if len(bins.cuts) != width:
+            raise CoreflibError("its bins do not fit its features")
+        return bins
 
     @property
     def size(self) -> int:

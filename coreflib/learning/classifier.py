@@ -78,6 +78,12 @@ def new_learner(given: Any, default: Any, random_state: int | None) -> Any:
     return learner
 
 
+def check_both_labels(labels: Array) -> None:
+    """Refuse training pairs that all have the same label."""
+    if labels.all() or not labels.any():
+        raise CoreflibError("Training needs coreferent pairs and other pairs. Add documents.")
+
+
 def no_and_yes(yes: Array) -> Array:
     """The two columns that `predict_proba` returns."""
     return np.column_stack([1 - yes, yes])

@@ -49,8 +49,8 @@ class Ranker:
     @classmethod
     def from_data(cls, data: dict[str, Any], width: int, kind_count: int = 1) -> Self:
         """What `as_data` gave, for rows of `width` features, unless it is damaged."""
-        bins = Bins(**data["bins"])
-        if len(bins.cuts) != width or data["kind_count"] != kind_count:
+        bins = Bins.from_data(data["bins"], width)
+        if data["kind_count"] != kind_count:
             raise CoreflibError("its ranker does not fit its settings")
         checked(data["weights"], (kind_count * (bins.size + 1),))
         return cls(bins, data["weights"], kind_count, bool(data["may_abstain"]))

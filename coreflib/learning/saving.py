@@ -67,16 +67,11 @@ def restored_learner(data: dict[str, Any], width: int) -> Any:
     """Something with the `predict_proba` of a saved learner, for rows of `width` features."""
     [name] = data.keys() & {*_FORMS, "indicators"}
     if name == "indicators":
-        bins = Bins(**data[name]["bins"])
+        bins = Bins.from_data(data[name]["bins"], width)
         inner = {form: data[name][form] for form in data[name].keys() & {"linear", "votes"}}
-        learner, fits = (
-            IndicatorModel(bins, restored_learner(inner, bins.size)),
-            len(bins.cuts) == width,
-        )
-    else:
-        learner = _FORMS[name](**data[name])
-        fits = _fits(learner, width)
-    if not fits:
+        return IndicatorModel(bins, restored_learner(inner, bins.size))
+    learner = _FORMS[name](**data[name])
+    if not _fits(learner, width):
         raise CoreflibError("its learner asks for features that it does not list")
     return learner
 

@@ -1,6 +1,6 @@
 """Decision trees: a preset in place of C5, a readable printout, and a form that can be saved."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -9,6 +9,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from coreflib.arrays import Array
 from coreflib.errors import CoreflibError
+from coreflib.learning.classifier import no_and_yes
 
 LEAF = -1
 
@@ -49,10 +50,16 @@ class PlainTree:
 
     def predict_proba(self, rows: Array) -> Array:
         """For each row, the probabilities of "no" and "yes"."""
-        yes = np.empty(len(rows))
-        for leaf, reached in leaves_reached(vars(self), rows.T.astype(float)):
-            yes[reached] = self.probability[leaf]
-        return np.column_stack([1 - yes, yes])
+        columns, yes = rows.T.astype(float), np.empty(len(rows))
+        waiting = [(0, np.arange(len(rows)))]  # a node, and the rows that reach it
+        while waiting:
+            node, here = waiting.pop()
+            if self.below[node] == LEAF:
+                yes[here] = self.probability[node]
+            elif len(here):
+                is_below = columns[self.column[node]][here] <= self.threshold[node]
+                waiting += [(self.below[node], here[is_below]), (self.above[node], here[~is_below])]
+        return no_and_yes(yes)
 
 
 def check_tree(
@@ -75,21 +82,6 @@ def check_tree(
         is_even and np.isfinite(threshold + value).all() and all(map(is_sound, range(len(column))))
     ):
         raise CoreflibError("its decision tree is inconsistent")
-
-
-def leaves_reached(tree: Mapping[str, Any], columns: Array) -> Iterator[tuple[int, Array]]:
-    """Each leaf with the rows that end in it. `columns[k]` holds feature k of every row."""
-    waiting = [(0, np.arange(columns.shape[1]))]
-    while waiting:
-        node, rows = waiting.pop()
-        if tree["below"][node] == LEAF:
-            yield node, rows
-        elif len(rows):
-            is_below = columns[tree["column"][node]][rows] <= tree["threshold"][node]
-            waiting += [
-                (tree["below"][node], rows[is_below]),
-                (tree["above"][node], rows[~is_below]),
-            ]
 
 
 def tree_rules(learner: Any, names: Sequence[str], threshold: float = 0.5) -> list[str]:

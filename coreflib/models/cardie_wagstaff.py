@@ -23,6 +23,7 @@ from coreflib.clustering import Clustering, PairScores, cardie_wagstaff
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
+from coreflib.features.constructions import apposition
 from coreflib.features.pairs import Array, Pairs
 from coreflib.language import NounPhrase
 from coreflib.language.lexicon import words
@@ -76,9 +77,7 @@ def distance_terms(pairs: Pairs, radius: float) -> dict[str, Array]:
     base = {phrase.mention: _base_words(pairs.document, phrase) for phrase in pairs.phrases}
     have_nouns = pairs.both(lambda p: p.kind != "pronoun")
     is_indefinite = pairs.anaphor(lambda p: p.words[0] in ("a", "an") and p.relation != "appos")
-    appositive = pairs.same(
-        lambda p: p.head, lambda p: p.governor if p.relation == "appos" else None
-    )
+    appositive = apposition.function(pairs)
     nested = pairs.anaphor(lambda p: p.mention.start) < pairs.antecedent(lambda p: p.mention.end)
     attributes = _attributes(pairs.phrases)
     number, gender, kind = (attributes[pairs.antecedents] & attributes[pairs.anaphors] == 0).T
@@ -128,9 +127,8 @@ def _includes(earlier: Words, later: Words) -> bool:
 
 def _names_differ(pairs: Pairs) -> Array:
     both = pairs.both(lambda p: p.kind == "name")
-    return (
-        pairs.compare(lambda p: frozenset(map(str.lower, p.name)), frozenset.isdisjoint, both) > 0
-    )
+    differ = pairs.compare(lambda p: frozenset(map(str.lower, p.name)), frozenset.isdisjoint, both)
+    return differ > 0
 
 
 def _different_names(document: Document, phrases: Sequence[NounPhrase]) -> Array:

@@ -1,16 +1,35 @@
 """What every model that describes pairs by features shares: fitting and saving their statistics."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Self
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any, NamedTuple, Self
 
+from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
-from coreflib.features import Feature
+from coreflib.features import Feature, Pairs, feature_matrix
+from coreflib.features.pairs import Filter
 from coreflib.features.statistics import Knowledge, Statistic, cross_fit
 from coreflib.language import NounPhrase
 from coreflib.language.parsing import ensure_parsed, one_or_many
 from coreflib.learning.texts import TrainingText
 from coreflib.resolver import Resolver
+
+
+class TrainingPairs(NamedTuple):
+    """A text's pairs, with a row of features for each, and whether each corefers."""
+
+    text: TrainingText
+    pairs: Pairs
+    rows: Array
+    labels: Array
+
+
+def numbered_anaphors(documents: Sequence[Pairs]) -> list[Array]:
+    """Each document's `anaphors`, numbered through the corpus so that no two share a number."""
+    firsts = accumulate((len(pairs.phrases) for pairs in documents), initial=0)
+    return [first + pairs.anaphors for first, pairs in zip(firsts, documents, strict=False)]
 
 
 class FeaturedResolver(Resolver):
@@ -62,6 +81,20 @@ class FeaturedResolver(Resolver):
     def restore(self, learned: dict[str, Any]) -> None:
         kinds, self.columns_ = self._statistics(), self.feature_names()
         self.knowledge_ = {kind: kind(**learned["statistics"][kind.__name__]) for kind in kinds}
+
+    def _training_pairs(
+        self, documents: Sequence[Document], window: int | None, pair_filter: Filter | None = None
+    ) -> list[TrainingPairs]:
+        """Each document's candidate pairs, with their features and labels."""
+        found = []
+        for text, knowledge in self.training_texts(documents):
+            pairs = Pairs.within(text.document, text.phrases, window, pair_filter)
+            rows = feature_matrix(self.features, pairs, knowledge)
+            bare = replace(pairs)  # without what the features kept for each other
+            found.append(TrainingPairs(text, bare, rows, pairs.labels(text.entities)))
+        if not any(each.labels.any() for each in found):
+            raise CoreflibError("Training needs coreferent pairs. Add documents with chains.")
+        return found
 
     def _statistics(self) -> list[type[Statistic]]:
         return [each.statistic for each in self.features if each.statistic]

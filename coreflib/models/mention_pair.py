@@ -17,11 +17,12 @@ from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import SOON_FEATURES, Feature, Pairs, feature_matrix
+from coreflib.features.pairs import Filter
 from coreflib.features.statistics import Knowledge
 from coreflib.language import NounPhrase
 from coreflib.learning import decision_tree, soon_instances
 from coreflib.learning.candidates import WINDOW
-from coreflib.learning.classifier import new_learner, probability_of_yes
+from coreflib.learning.classifier import check_both_labels, new_learner, probability_of_yes
 from coreflib.learning.saving import learner_data, restored_learner
 from coreflib.learning.texts import TrainingText
 from coreflib.models.explaining import decisions, scored_candidates
@@ -48,7 +49,7 @@ class MentionPair(FeaturedResolver):
 
     # For a subclass whose own constructor sets only the other arguments.
     selection: Callable[[Array, Array, Array], Array] | None = None
-    pair_filter: Callable[[Pairs], Array] | None = None
+    pair_filter: Filter | None = None
     anaphoricity: Any = None
 
     def __init__(
@@ -57,7 +58,7 @@ class MentionPair(FeaturedResolver):
         features: Sequence[Feature] = SOON_FEATURES,
         instances: InstanceScheme = soon_instances,
         selection: Callable[[Array, Array, Array], Array] | None = None,
-        pair_filter: Callable[[Pairs], Array] | None = None,
+        pair_filter: Filter | None = None,
         learner: Any = None,
         clustering: Callable[[PairScores, float], Clustering] = closest_first,
         threshold: float = 0.5,
@@ -87,8 +88,7 @@ class MentionPair(FeaturedResolver):
         if self.selection:
             chosen = self.selection(rows, labels, anaphors)
             rows, labels = rows[chosen], labels[chosen]
-        if labels.all() or not labels.any():
-            raise CoreflibError("Training needs coreferent pairs and other pairs. Add documents.")
+        check_both_labels(labels)
         self.learner_ = learner.fit(rows, labels)
         texts = [text for text, _ in training]
         if self.anaphoricity is not None:

@@ -100,6 +100,8 @@ def _zero(document: Document, mention: Mention) -> NounPhrase:
     number_in_sentence = int(number) if number.isdecimal() and int(number) else max(zero.after, 1)
     host = document.sentences[zero.sentence].start + number_in_sentence - 1
     agreement = _agreement(document.tokens[host], "[psor]" if relation == "POSS" else "")
+    if relation == "OBJ":
+        agreement = Agreement()  # a verb hides its object's number
     return NounPhrase(
         mention,
         text="∅",
@@ -108,9 +110,7 @@ def _zero(document: Document, mention: Mention) -> NounPhrase:
         head=host,
         head_lemma=f"∅ {relation}",
         kind="pronoun",
-        agreement=Agreement()
-        if relation == "OBJ"
-        else agreement,  # a verb hides its object's number
+        agreement=agreement,
         relation=relation,
         governor=host,
         role=_ROLES.get(relation, "other"),

@@ -41,7 +41,7 @@ def semclass(pairs: Pairs) -> Array:
     A class agrees with itself and its parent. If one is unknown, equal heads count as agreement.
     The paper classes names with an entity recogniser; we go by their gender, then by WordNet.
     """
-    agreement = _class_agreement(pairs)
+    agreement = wordnet_class.function(pairs)
     same_head = pairs.same(lambda phrase: phrase.head_lemma)
     return np.where((agreement == UNKNOWN) & same_head, 1, agreement)
 
@@ -49,7 +49,7 @@ def semclass(pairs: Pairs) -> Array:
 @feature("semantic", "Ng & Cardie 2002", needs_wordnet=True)
 def wordnet_class(pairs: Pairs) -> Array:
     """Like semclass, but equal heads do not make up for an unknown class (WNCLASS)."""
-    return _class_agreement(pairs)
+    return pairs.compare(semantic_class, lambda i, j: _agree(i, j) if i and j else UNKNOWN)
 
 
 @feature("semantic", "Ng & Cardie 2002", needs_wordnet=True)
@@ -68,10 +68,6 @@ def closest_compatible(pairs: Pairs) -> Array:
                 closest[j] = i
                 break
     return pairs.antecedents == closest[pairs.anaphors]
-
-
-def _class_agreement(pairs: Pairs) -> Array:
-    return pairs.compare(semantic_class, lambda i, j: _agree(i, j) if i and j else UNKNOWN)
 
 
 def _agree(one: str, other: str) -> bool:

@@ -19,11 +19,12 @@ from typing import Self
 import numpy as np
 
 from coreflib.features.declaration import feature
-from coreflib.features.pairs import Array, Pairs
+from coreflib.features.pairs import Array, Pairs, index_pairs
 from coreflib.features.semantic.slots import slots_by_head, slots_in
 from coreflib.features.semantic.taxonomy import noun
 from coreflib.features.statistics import Statistic
 from coreflib.language import NounPhrase
+from coreflib.language.constraints import disagreement
 from coreflib.language.lexicon import words
 from coreflib.learning.texts import TrainingText
 
@@ -70,7 +71,7 @@ def lexical_expectation(pairs: Pairs, roles: ContextualRoles) -> Array:
     slots = pairs.shared(slots_in)
     expected = [roles.expectations.get(slots[phrase.head].frame, {}) for phrase in pairs.phrases]
     nouns = [noun(phrase) for phrase in pairs.phrases]
-    indices = zip(pairs.antecedents.tolist(), pairs.anaphors.tolist(), strict=True)
+    indices = index_pairs(pairs)
     return np.array(
         [max(expected[i].get(nouns[j], 0.0), expected[j].get(nouns[i], 0.0)) for i, j in indices]
     )
@@ -94,11 +95,7 @@ def easy_resolutions(text: TrainingText) -> Iterator[tuple[NounPhrase, NounPhras
             elif phrase.role == "subject" and verb.relation == "ccomp":
                 is_reported = verb.governor in speech_verbs
                 subject = subjects.get(verb.governor) if is_reported else None
-            if (
-                subject
-                and not phrase.non_referring
-                and not phrase.agreement.clash(subject.agreement)
-            ):
+            if subject and not disagreement(subject, phrase):
                 yield subject, phrase
         if phrase.role == "subject":
             subjects.setdefault(phrase.governor, phrase)

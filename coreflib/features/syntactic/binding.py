@@ -15,8 +15,8 @@ import numpy as np
 
 from coreflib.collector import collector_paused
 from coreflib.features.declaration import feature
-from coreflib.features.pairs import Array, Pairs
-from coreflib.features.syntactic.shared import binding_in, each_pair
+from coreflib.features.pairs import Array, Pairs, each_pair
+from coreflib.features.syntactic.shared import binding_in
 from coreflib.language.binding import ancestors
 from coreflib.trees import CLAUSES, Phrase
 
@@ -75,8 +75,7 @@ def clauses_apart(pairs: Pairs) -> Array:
     depths = np.array([len(clauses) for clauses in around])
     together = pairs.same(lambda phrase: phrase.sentence)
     in_common = each_pair(pairs, together, lambda i, j: len(around[i] & around[j]))
-    apart: Array = depths[pairs.antecedents] + depths[pairs.anaphors] - 2 * in_common
-    return apart
+    return depths[pairs.antecedents] + depths[pairs.anaphors] - 2 * in_common
 
 
 def _nodes(pairs: Pairs) -> list[Phrase]:
@@ -112,8 +111,7 @@ def _commands(pairs: Pairs, higher: Array, lower: Array) -> Array:
     """`c_commands` for whole arrays: the lower node is within the fork, but beside the higher."""
     start, end, fork_start, fork_end = pairs.shared(_spans)
     within = (fork_start[higher] <= start[lower]) & (end[lower] <= fork_end[higher])
-    commands: Array = within & ((end[higher] <= start[lower]) | (end[lower] <= start[higher]))
-    return commands
+    return within & ((end[higher] <= start[lower]) | (end[lower] <= start[higher]))
 
 
 def _governing_category(node: Phrase) -> Phrase:

@@ -19,8 +19,8 @@ from nltk.tree import Tree
 from coreflib.collector import collector_paused
 from coreflib.corpora.loading import evenly_spaced
 from coreflib.document import Document
-from coreflib.features.pairs import Array, Pairs
-from coreflib.features.syntactic.shared import each_pair, with_kept_trees
+from coreflib.features.pairs import Array, Pairs, each_pair, index_pairs
+from coreflib.features.syntactic.shared import with_kept_trees
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import disagreement, i_within_i
 from coreflib.learning import soon_instances
@@ -36,10 +36,13 @@ _TRAINING_PRONOUNS = 500
 def joining_trees(pairs: Pairs, expansion: str = "simple") -> list[Tree]:
     """An NLTK tree for each pair. A node that is not expanded is a leaf, and so a string."""
     check_choice("expansion", expansion, _EXPANSIONS)
-    document, phrases = pairs.shared(with_kept_trees), pairs.phrases
-    both = zip(pairs.antecedents.tolist(), pairs.anaphors.tolist(), strict=True)
+    return _trees(pairs.shared(with_kept_trees), pairs, expansion)
+
+
+def _trees(document: Document, pairs: Pairs, expansion: str) -> list[Tree]:
+    ends = ((pairs.phrases[i], pairs.phrases[j]) for i, j in index_pairs(pairs))
     with collector_paused():
-        return [_joining_tree(document, phrases[i], phrases[j], expansion) for i, j in both]
+        return [_joining_tree(document, *both, expansion) for both in ends]
 
 
 def _joining_tree(
@@ -82,10 +85,7 @@ def nearby_trees(pairs: Pairs) -> tuple[Array, list[Tree]]:
     is_pronoun = pairs.anaphor(lambda p: p.is_third_person_pronoun).astype(bool)
     near = is_pronoun & (back <= _SENTENCES_BACK)
     chosen = each_pair(pairs, near, lambda i, j: _is_candidate(phrases[i], phrases[j])) > 0
-    document = pairs.shared(with_kept_trees)
-    both = zip(pairs.antecedents[chosen].tolist(), pairs.anaphors[chosen].tolist(), strict=True)
-    with collector_paused():
-        return chosen, [_joining_tree(document, phrases[i], phrases[j], "simple") for i, j in both]
+    return chosen, _trees(pairs.shared(with_kept_trees), pairs.subset(chosen), "simple")
 
 
 def training_trees(texts: Sequence[TrainingText]) -> tuple[list[Tree], Array]:
@@ -99,13 +99,9 @@ def training_trees(texts: Sequence[TrainingText]) -> tuple[list[Tree], Array]:
     by_text: dict[int, list[tuple[int, int, bool]]] = {}
     for key in evenly_spaced(list(by_pronoun), _TRAINING_PRONOUNS):
         by_text.setdefault(key[0], []).extend(by_pronoun[key])
-    trees = [
-        tree
-        for number, instances in by_text.items()
-        for tree in joining_trees(
-            Pairs.of(texts[number].document, texts[number].phrases, instances)
-        )
-    ]
+    trees = []
+    for number, instances in by_text.items():
+        trees += joining_trees(Pairs.of(texts[number].document, texts[number].phrases, instances))
     return trees, np.array([label for each in by_text.values() for *_, label in each], dtype=bool)
 
 

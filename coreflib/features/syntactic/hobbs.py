@@ -7,8 +7,8 @@ import numpy as np
 
 from coreflib.collector import collector_paused
 from coreflib.features.declaration import feature
-from coreflib.features.pairs import Array, Pairs
-from coreflib.features.syntactic.shared import each_pair, with_kept_trees
+from coreflib.features.pairs import Array, Pairs, each_pair
+from coreflib.features.syntactic.shared import with_kept_trees
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import disagreement
 from coreflib.rules import Hobbs, hobbs_search
@@ -16,6 +16,8 @@ from coreflib.rules.hobbs_trees import Forest
 from coreflib.rules.pronouns import pronouns_among
 from coreflib.rules.salience.ge_tables import MOST_CANDIDATES
 from coreflib.trees import Phrase
+
+_LOOKBACK = Hobbs().lookback
 
 
 @feature("syntactic", "Ge et al. 1998")
@@ -44,9 +46,6 @@ def hobbs_proposals(pairs: Pairs) -> dict[int, list[int]]:
             index[pronoun.mention]: [index[p.mention] for p in _search(forest, pronoun)]
             for pronoun in pronouns_among(anaphors)
         }
-
-
-_LOOKBACK = Hobbs().lookback
 
 
 def _search(forest: Forest, pronoun: NounPhrase) -> list[NounPhrase]:

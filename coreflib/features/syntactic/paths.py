@@ -15,9 +15,8 @@ from itertools import combinations, groupby
 from typing import Self
 
 from coreflib.features.declaration import feature
-from coreflib.features.pairs import Array, Pairs
+from coreflib.features.pairs import Array, Pairs, each_pair
 from coreflib.features.statistics import Statistic
-from coreflib.features.syntactic.shared import each_pair
 from coreflib.heads import upwards
 from coreflib.language import NounPhrase
 from coreflib.language.dependencies import Dependencies

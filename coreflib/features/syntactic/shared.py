@@ -1,14 +1,10 @@
 """What the features that read phrase-structure trees have in common."""
 
-from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import cached_property
 
-import numpy as np
-
-from coreflib.collector import collector_paused
 from coreflib.document import Document, Sentence
-from coreflib.features.pairs import Array, Pairs
+from coreflib.features.pairs import Pairs
 from coreflib.language.binding import Binding
 from coreflib.trees import Phrase
 
@@ -29,12 +25,3 @@ def with_kept_trees(pairs: Pairs) -> Document:
 def binding_in(pairs: Pairs) -> Binding:
     """The binding principles, which also know each phrase's node."""
     return Binding(pairs.shared(with_kept_trees))
-
-
-def each_pair(pairs: Pairs, where: Array, value: Callable[[int, int], float]) -> Array:
-    """`value(antecedent, anaphor)` for the pairs in a mask, and 0 for the others."""
-    values = np.zeros(len(pairs))
-    with collector_paused():
-        chosen = pairs.antecedents[where].tolist(), pairs.anaphors[where].tolist()
-        values[where] = list(map(value, *chosen))
-    return values

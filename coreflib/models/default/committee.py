@@ -22,13 +22,14 @@ from coreflib.language import NounPhrase
 from coreflib.learning import boosted_trees
 from coreflib.learning.boosting import PlainForest
 from coreflib.learning.candidates import WINDOW
+from coreflib.learning.classifier import check_both_labels
 from coreflib.learning.network import RankingNetworks
 from coreflib.learning.saving import restored_learner
 from coreflib.mentions.learned import ROUNDS, MentionDetector
 from coreflib.models.best_pair import best_features
 from coreflib.models.default.voting import pooled
 from coreflib.models.explaining import decisions, scored_candidates
-from coreflib.models.featured import FeaturedResolver
+from coreflib.models.featured import FeaturedResolver, TrainingPairs, numbered_anaphors
 from coreflib.progress import progress
 from coreflib.resolver import MentionSource
 from coreflib.settings import check_bounds
@@ -79,9 +80,8 @@ class Committee(FeaturedResolver):
 
     def learn(self, documents: Sequence[Document]) -> None:
         check_bounds(effort=self.effort)
-        rows, labels, anaphors = self._training_set(documents)
-        if labels.all() or not labels.any():
-            raise CoreflibError("Training needs coreferent pairs and other pairs. Add documents.")
+        rows, labels, anaphors = _joined(self._training_pairs(documents, WINDOW, near_or_alike))
+        check_both_labels(labels)
         seed = self.random_state
         self.networks_ = RankingNetworks.fit(rows, labels, anaphors, self.effort, _EPOCHS, seed)
         kept = labels | (np.random.default_rng(seed).random(len(rows)) < _NEGATIVES_KEPT)
@@ -119,17 +119,6 @@ class Committee(FeaturedResolver):
         check_bounds(effort=self.effort)
         return MentionDetector.train(keys, self.effort * ROUNDS)
 
-    def _training_set(self, documents: Sequence[Document]) -> tuple[Array, Array, Array]:
-        rows, labels, anaphors = [], [], []
-        phrases_so_far = 0
-        for text, knowledge in self.training_texts(documents):
-            pairs = Pairs.within(text.document, text.phrases, WINDOW, near_or_alike)
-            rows.append(feature_matrix(self.features, pairs, knowledge))
-            labels.append(pairs.labels(text.entities))
-            anaphors.append(phrases_so_far + pairs.anaphors)
-            phrases_so_far += len(text.phrases)
-        return np.vstack(rows), np.concatenate(labels), np.concatenate(anaphors)
-
 
 def committee_features() -> tuple[Feature, ...]:
     """The trees' features, followed by those that only the networks see."""
@@ -138,3 +127,8 @@ def committee_features() -> tuple[Feature, ...]:
 
 def _tree_features() -> tuple[Feature, ...]:
     return (*best_features(), *get_features(*_FOR_BOTH.split()))
+
+
+def _joined(training: Sequence[TrainingPairs]) -> tuple[Array, Array, Array]:
+    _, pairs, rows, labels = zip(*training, strict=True)
+    return np.vstack(rows), np.concatenate(labels), np.concatenate(numbered_anaphors(pairs))

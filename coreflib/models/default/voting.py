@@ -7,6 +7,7 @@ import numpy as np
 
 from coreflib.arrays import Array
 from coreflib.features import Pairs
+from coreflib.features.speakers import speakers_in
 from coreflib.language import Gender, NounPhrase, Number
 from coreflib.language.speakers import Speakers
 from coreflib.models.pair_constraints import clashes
@@ -24,7 +25,7 @@ class Chains:
         self._rivals = defaultdict(list)
         for earlier, later in clashes(pairs.phrases):
             self._rivals[later].append(earlier)
-        speakers = Speakers(pairs.document)
+        speakers = pairs.shared(speakers_in)
         codes: dict[Hashable, int] = {None: 0}
         facts = [(_sex(phrase), _speaker(phrase, speakers)) for phrase in pairs.phrases]
         coded = [codes.setdefault(fact, len(codes)) for own in facts for fact in own]

@@ -11,16 +11,17 @@ is seen through its members among the candidate pairs. By default, pronouns, nam
 each have their own weights, as in Denis & Baldridge (2008).
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
+from coreflib.anaphoricity.classifier import untrained_copy
 from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, near_or_alike
+from coreflib.features.pairs import Filter
 from coreflib.language.noun_phrases import KINDS
 from coreflib.learning.candidates import WINDOW
 from coreflib.learning.instances import labels_of
@@ -55,7 +56,7 @@ class ClusterRanker(IncrementalResolver):
         anaphoricity_threshold: float = 0.5,
         specialised: bool = True,
         penalty: float = 10.0,
-        pair_filter: Callable[[Pairs], Array] | None = near_or_alike,
+        pair_filter: Filter | None = near_or_alike,
         window: int | None = WINDOW,
         mentions: MentionSource = "learned",
     ) -> None:
@@ -71,8 +72,7 @@ class ClusterRanker(IncrementalResolver):
         self.mentions = mentions
 
     def learn(self, documents: Sequence[Document]) -> None:
-        if self.anaphoricity is not None and not hasattr(self.anaphoricity, "probabilities"):
-            raise CoreflibError("`anaphoricity` must be None, or like AnaphoricityClassifier().")
+        classifier = untrained_copy(self.anaphoricity)
         texts, parts, phrases_so_far = [], [], 0
         for text, knowledge in self.training_texts(documents):
             labels = labels_of(text.entities)
@@ -89,8 +89,8 @@ class ClusterRanker(IncrementalResolver):
             may_abstain=self.anaphoricity is None,
             penalty=self.penalty,
         )
-        if self.anaphoricity is not None:
-            self.anaphoricity_ = clone(self.anaphoricity).fit(texts)
+        if classifier is not None:
+            self.anaphoricity_ = classifier.fit(texts)
 
     def score(self, candidates: CandidateClusters, options: Options) -> Array:
         kinds = self._kinds(candidates, options)
@@ -126,7 +126,7 @@ class ClusterRanker(IncrementalResolver):
         self.ranker_ = Ranker.from_data(learned["ranker"], width, self._kind_count)
         self._check_unchanged()
         if self.anaphoricity is not None:
-            self.anaphoricity_ = clone(self.anaphoricity)
+            self.anaphoricity_ = untrained_copy(self.anaphoricity)
             self.anaphoricity_.restore(learned["anaphoricity"])
         super().restore(learned)
 

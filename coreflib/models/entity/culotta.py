@@ -14,8 +14,8 @@ clustered 500 phrases at a time, and a pair that a stretch leaves unmerged is th
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from numbers import Real
 from typing import Any
 
@@ -28,6 +28,7 @@ from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, near_or_alike
+from coreflib.features.pairs import Filter
 from coreflib.language import NounPhrase
 from coreflib.learning.bins import Bins
 from coreflib.learning.candidates import WINDOW
@@ -49,7 +50,7 @@ class Culotta(FeaturedResolver):
         features: Sequence[Feature] = PAIR_FEATURES,
         epochs: int = 1,
         threshold: float = -1.0,
-        pair_filter: Callable[[Pairs], Array] | None = near_or_alike,
+        pair_filter: Filter | None = near_or_alike,
         window: int | None = WINDOW,
         mentions: MentionSource = "learned",
         random_state: int | None = 0,
@@ -64,20 +65,14 @@ class Culotta(FeaturedResolver):
 
     def learn(self, documents: Sequence[Document]) -> None:
         check_bounds(epochs=self.epochs)
-        texts = []
-        for text, knowledge in self.training_texts(documents):
-            pairs = Pairs.within(text.document, text.phrases, self.window, self.pair_filter)
-            rows = feature_matrix(self.features, pairs, knowledge)
-            bare = replace(pairs)  # without what the features kept for each other
-            texts.append((bare, rows, labels_of(text.entities)))
-        if not any((key[p.antecedents] == key[p.anaphors]).any() for p, _, key in texts):
-            raise CoreflibError("Training needs coreferent pairs. Add documents with chains.")
-        self.bins_ = Bins.of(np.vstack([rows for _, rows, _ in texts]))
+        training = self._training_pairs(documents, self.window, self.pair_filter)
+        self.bins_ = Bins.of(np.vstack([each.rows for each in training]))
         weights = AveragedWeights(set_width(self.bins_.size))
         shuffled = check_random_state(self.random_state).permutation
-        for _ in range(self.epochs):
-            for pairs, rows, key in (texts[index] for index in shuffled(len(texts))):
-                found = list(constraints(pairs, self.bins_.indicators(rows), key, weights.current))
+        for _epoch in range(self.epochs):
+            for text, pairs, rows, _ in (training[index] for index in shuffled(len(training))):
+                tests, key = self.bins_.indicators(rows), labels_of(text.entities)
+                found = list(constraints(pairs, tests, key, weights.current))
                 for index in shuffled(len(found)):
                     weights.add(mira_step(weights.current, found[index].astype(float)))
                     weights.tick()
@@ -104,9 +99,7 @@ class Culotta(FeaturedResolver):
         return super().learned() | {"bins": asdict(self.bins_), "weights": self.weights_.tolist()}
 
     def restore(self, learned: dict[str, Any]) -> None:
-        self.bins_ = Bins(**learned["bins"])
-        if len(self.bins_.cuts) != len(self.features):
-            raise CoreflibError("its bins do not fit its features")
+        self.bins_ = Bins.from_data(learned["bins"], len(self.features))
         self.weights_ = checked(learned["weights"], (set_width(self.bins_.size),))
         super().restore(learned)
 

@@ -11,7 +11,7 @@ once: last, min and max, over a cluster's members among the candidate pairs. A c
 phrases later.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -21,7 +21,8 @@ from sklearn.utils import check_random_state
 from coreflib.arrays import Array, checked
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
-from coreflib.features import Feature, Pairs, near_or_alike
+from coreflib.features import Feature, near_or_alike
+from coreflib.features.pairs import Filter
 from coreflib.learning.bins import Bins
 from coreflib.learning.candidates import WINDOW
 from coreflib.mentions.spans import candidate_spans
@@ -50,7 +51,7 @@ class DaumeMarcu(IncrementalResolver):
         detect: bool = False,
         beam: int = 4,
         epochs: int = 2,
-        pair_filter: Callable[[Pairs], Array] | None = near_or_alike,
+        pair_filter: Filter | None = near_or_alike,
         window: int | None = WINDOW,
         mentions: MentionSource = "learned",
         random_state: int | None = 0,
@@ -107,11 +108,8 @@ class DaumeMarcu(IncrementalResolver):
         return super().learned() | bins | {"weights": self.weights_.tolist()}
 
     def restore(self, learned: dict[str, Any]) -> None:
-        self.pair_bins_ = Bins(**learned["pair_bins"])
-        self.member_bins_ = Bins(**learned["member_bins"])
-        widths = len(self.pair_bins_.cuts), len(self.member_bins_.cuts)
-        if widths != (len(self.features), len(self.cluster_features)):
-            raise CoreflibError("its bins do not fit its features")
+        self.pair_bins_ = Bins.from_data(learned["pair_bins"], len(self.features))
+        self.member_bins_ = Bins.from_data(learned["member_bins"], len(self.cluster_features))
         self.weights_ = checked(learned["weights"], (weight_count(len(self.feature_names())),))
         super().restore(learned)
 

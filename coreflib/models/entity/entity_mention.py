@@ -4,7 +4,7 @@ See Ng's survey (2010, section 3.2). It learns from the key's clusters, and reso
 it has built itself. The defaults are no paper's system, and were chosen on OntoGUM's dev split.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -16,7 +16,8 @@ from coreflib.clustering.bell_tree import bell_tree_levels, best_path
 from coreflib.clustering.probabilities import ALMOST_ZERO
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
-from coreflib.features import Feature, Pairs, near_or_alike
+from coreflib.features import Feature, near_or_alike
+from coreflib.features.pairs import Filter
 from coreflib.features.statistics import Knowledge
 from coreflib.language import NounPhrase
 from coreflib.learning import maximum_entropy
@@ -62,7 +63,7 @@ class EntityMention(IncrementalResolver):
         learner: Any = None,
         threshold: float = 0.2,
         beam: int = 1,
-        pair_filter: Callable[[Pairs], Array] | None = near_or_alike,
+        pair_filter: Filter | None = near_or_alike,
         window: int | None = WINDOW,
         mentions: MentionSource = "learned",
         random_state: int | None = 0,

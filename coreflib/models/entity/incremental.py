@@ -11,6 +11,7 @@ from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, get_features
 from coreflib.features.clusters import column_names, predicates_named
+from coreflib.features.pairs import Filter, index_pairs
 from coreflib.features.statistics import Knowledge, Statistic
 from coreflib.language import NounPhrase
 from coreflib.models.best_pair import best_features
@@ -32,7 +33,7 @@ class IncrementalResolver(FeaturedResolver):
 
     cluster_features: Sequence[Feature]
     predicates: Sequence[str]
-    pair_filter: Callable[[Pairs], Array] | None
+    pair_filter: Filter | None
     window: int | None
 
     def score(self, candidates: CandidateClusters, options: Options) -> Array:
@@ -79,7 +80,7 @@ class IncrementalResolver(FeaturedResolver):
         """The options that the search saw: they depend only on the phrases before each anaphor."""
         options, phrases = candidates.given(labels), candidates.pairs.phrases
         members = defaultdict(list)
-        for i, j in zip(candidates.pairs.antecedents, candidates.pairs.anaphors, strict=True):
+        for i, j in index_pairs(candidates.pairs):
             members[j, labels[i]].append(phrases[i].text)
         noted = slice(len(self.features), len(self.features) + _FEATURES_NOTED)
         names, listed = self.feature_names()[noted], defaultdict(list)

@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from coreflib.arrays import Array
+from coreflib.features.pairs import index_pairs
 from coreflib.language import NounPhrase
 from coreflib.language.noun_phrases import KINDS
 from coreflib.learning.bins import MOST_BINS
@@ -89,7 +90,7 @@ class SearchSpace:
         """The path that comes closest to the key. A chain that is out of reach starts again."""
         labels, pairs = np.arange(len(entities)), self.candidates.pairs
         earlier: list[list[int]] = [[] for _ in entities]
-        for i, j in zip(pairs.antecedents.tolist(), pairs.anaphors.tolist(), strict=True):
+        for i, j in index_pairs(pairs):
             if entities[j] is not None and entities[i] == entities[j]:
                 earlier[j].append(i)
         for at, entity in enumerate(entities):

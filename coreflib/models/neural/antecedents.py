@@ -51,10 +51,8 @@ class AntecedentScorer(nn.Module):
     def refined(self, spans: Tensor, candidates: Tensor, scores: Tensor) -> Tensor:
         """Each span's vector, blended by a gate with that of its likely antecedent or entity."""
         itself = torch.arange(len(spans), device=spans.device)[:, None]
-        options, chances = (
-            torch.cat([itself, candidates], dim=1),
-            with_nobody(scores).softmax(dim=1),
-        )
+        options = torch.cat([itself, candidates], dim=1)
+        chances = with_nobody(scores).softmax(dim=1)
         links = spans.new_zeros(len(spans), len(spans)).scatter_add(1, options, chances)
         expected = REFINEMENTS[str(self.refinement)](links, spans)
         gate = self.gate(torch.cat([spans, expected], dim=1)).sigmoid()

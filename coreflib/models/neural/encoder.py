@@ -64,9 +64,8 @@ class Encoder:
             layers, attention = self._run(numbers)
             own, own_parts = seen[is_own], parts[is_own]
             # A word is the mean of its pieces. It looks from its first piece, and at all of them.
-            vectors[own] = (own_parts @ layers / own_parts.sum(axis=1, keepdims=True)).swapaxes(
-                0, 1
-            )
+            means = own_parts @ layers / own_parts.sum(axis=1, keepdims=True)
+            vectors[own] = means.swapaxes(0, 1)
             firsts = own_parts.argmax(axis=1)
             for head, between_pieces in enumerate(attention):
                 weights = between_pieces[firsts] @ parts.T

@@ -17,7 +17,6 @@ import numpy as np
 from coreflib.clustering import Clustering
 from coreflib.decisions import Decision, Resolution
 from coreflib.document import Document
-from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, near_or_alike
 from coreflib.language import NounPhrase, describe
 from coreflib.learning.candidates import WINDOW
@@ -67,27 +66,13 @@ class NeuralRanker(NeuralResolver, FeaturedResolver):
         from coreflib.models.neural.pair_network import Evidence
         from coreflib.models.neural.training import seeded
 
-        described = []
-        for text, knowledge in self.training_texts(documents):
-            pairs = Pairs.within(text.document, text.phrases, WINDOW, near_or_alike)
-            if len(pairs):
-                described.append(
-                    (
-                        pairs,
-                        feature_matrix(self.features, pairs, knowledge),
-                        pairs.labels(text.entities),
-                    )
-                )
-        if not any(labels.any() for _, _, labels in described):
-            raise CoreflibError("Training needs coreferent pairs. Add documents.")
-        self.ranges_ = Ranges.of(np.vstack([rows for _, rows, _ in described]))
+        training = self._training_pairs(documents, WINDOW, near_or_alike)
+        self.ranges_ = Ranges.of(np.vstack([each.rows for each in training]))
         with seeded(self.random_state):
             self.start_network(documents)
             examples = []
-            for pairs, rows, labels in described:
-                evidence = Evidence.of(
-                    pairs, self.ranges_.packed(rows), self.encode(pairs.document)
-                )
+            for text, pairs, rows, labels in (each for each in training if len(each.pairs)):
+                evidence = Evidence.of(pairs, self.ranges_.packed(rows), self.encode(text.document))
                 examples += [(evidence, batch, labels) for batch in evidence.batches()]
             for judge in self.network_.judges:
                 self.losses_ = self.train_part(judge, examples, documents, _RATE)
@@ -112,15 +97,12 @@ class NeuralRanker(NeuralResolver, FeaturedResolver):
 
     def predict(self, document: Document | str, *, explain: bool = True) -> Resolution:
         resolution = super().predict(document, explain=explain)
-        linked = describe(resolution.document, resolution.document.mentions)
+        document = resolution.document
+        linked = describe(document, document.mentions)
         if self.mentions != "learned" or not linked:
             return resolution
-        spans = self.network_.boundaries.redraw(
-            resolution.document, linked, self.encode(resolution.document)
-        )
-        return with_spans(
-            resolution, {p.mention: span for p, span in zip(linked, spans, strict=True)}
-        )
+        spans = self.network_.boundaries.redraw(document, linked, self.encode(document))
+        return with_spans(resolution, dict(zip((p.mention for p in linked), spans, strict=True)))
 
     def labelled(self, key: Document, phrases: Sequence[NounPhrase]) -> TrainingText:
         if self.mentions != "learned":

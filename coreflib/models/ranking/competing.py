@@ -1,21 +1,21 @@
 """What the ranking models share: the candidates, and a classifier to say who has no antecedent."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
+from coreflib.anaphoricity.classifier import untrained_copy
 from coreflib.arrays import Array
 from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Pairs, feature_matrix
-from coreflib.features.statistics import Knowledge
+from coreflib.features.pairs import Filter
 from coreflib.language import NounPhrase
 from coreflib.learning.latent_trees import Arcs
 from coreflib.models.best_pair import best_features
-from coreflib.models.featured import FeaturedResolver
+from coreflib.models.featured import FeaturedResolver, numbered_anaphors
 
 FEATURES = best_features()
 KINDS = ("third-person pronoun", "speech pronoun", "name", "definite description", "other")
@@ -32,7 +32,7 @@ def kind_of(phrase: NounPhrase) -> int:
 class CompetingResolver(FeaturedResolver):
     """A subclass writes `train` and `choose`. It is a pipeline if it has an `anaphoricity`."""
 
-    pair_filter: Callable[[Pairs], Array] | None
+    pair_filter: Filter | None
     window: int | None
     anaphoricity: Any = None
     anaphoricity_threshold: float
@@ -48,32 +48,28 @@ class CompetingResolver(FeaturedResolver):
 
     def learn(self, documents: Sequence[Document]) -> None:
         classifier = self._new_classifier()
-        texts, arcs, phrases_so_far = [], [], 0
-        for text, knowledge in self.training_texts(documents):
-            pairs, rows = self._candidates(text.document, text.phrases, knowledge)
-            is_right = pairs.labels(text.entities)
-            arcs.append(Arcs(rows, phrases_so_far + pairs.anaphors, is_right, self._kinds(pairs)))
-            texts.append(text)
-            phrases_so_far += len(text.phrases)
-        if not any(each.is_right.any() for each in arcs):
-            raise CoreflibError("No training phrase has an antecedent. Add documents with chains.")
-        self.train(arcs)
-        self.anaphoricity_ = None if classifier is None else classifier.fit(texts)
+        training = self._training_pairs(documents, self.window, self.pair_filter)
+        texts, pairs, rows, is_right = zip(*training, strict=True)
+        anaphors, kinds = numbered_anaphors(pairs), map(self._kinds, pairs)
+        self.train(list(map(Arcs, rows, anaphors, is_right, kinds)))
+        self.anaphoricity_ = None if classifier is None else classifier.fit(list(texts))
         self.design_ = self._design()
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
         self._check_design()
-        chances, is_anaphoric = np.ones(len(phrases)), None
+        pairs = Pairs.within(document, phrases, self.window, self.pair_filter)
+        chances, is_anaphoric = np.ones(len(phrases)), np.ones(len(phrases), dtype=bool)
         if self.anaphoricity_ is not None:
             chances = self.anaphoricity_.probabilities(document, phrases)
             is_anaphoric = chances >= self.anaphoricity_threshold
-        pairs, rows = self._candidates(document, phrases, self.knowledge_, is_anaphoric)
+            pairs = pairs.subset(is_anaphoric[pairs.anaphors])
+        rows = feature_matrix(self.features, pairs, self.knowledge_)
         chosen = {decision.anaphor: decision for decision in self.choose(pairs, rows, explain)}
         for index, phrase in enumerate(phrases):
             reason = "it has no candidate"
-            if is_anaphoric is not None and not is_anaphoric[index]:
+            if not is_anaphoric[index]:
                 reason = f"its probability of being anaphoric is only {chances[index]:.2f}"
             yield chosen.get(phrase.mention) or Decision(phrase.mention, None, reason=reason)
 
@@ -90,18 +86,6 @@ class CompetingResolver(FeaturedResolver):
             self.anaphoricity_.restore(learned["anaphoricity"])
         self.design_ = self._design()
 
-    def _candidates(
-        self,
-        document: Document,
-        phrases: Sequence[NounPhrase],
-        knowledge: Knowledge,
-        is_anaphoric: Array | None = None,
-    ) -> tuple[Pairs, Array]:
-        pairs = Pairs.within(document, phrases, self.window, self.pair_filter)
-        if is_anaphoric is not None:
-            pairs = pairs.subset(is_anaphoric[pairs.anaphors])
-        return pairs, feature_matrix(self.features, pairs, knowledge)
-
     @property
     def _kind_count(self) -> int:
         return len(KINDS) if self.specialised else 1
@@ -110,9 +94,7 @@ class CompetingResolver(FeaturedResolver):
         return pairs.anaphor(kind_of) if self.specialised else np.zeros(len(pairs), dtype=int)
 
     def _new_classifier(self) -> Any:
-        if self.anaphoricity is not None and not hasattr(self.anaphoricity, "probabilities"):
-            raise CoreflibError("`anaphoricity` must be None, or like AnaphoricityClassifier().")
-        return None if self.anaphoricity is None else clone(self.anaphoricity)
+        return untrained_copy(self.anaphoricity)
 
     def _design(self) -> tuple[object, ...]:
         """The settings without which the learned weights mean nothing."""

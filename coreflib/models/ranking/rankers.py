@@ -1,6 +1,6 @@
 """Two models that give each candidate a linear score and take the best. They differ in training."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from coreflib.arrays import Array
 from coreflib.decisions import Decision
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, near_or_alike
+from coreflib.features.pairs import Filter
 from coreflib.learning.candidates import WINDOW
 from coreflib.learning.latent_trees import Arcs, best_tree, latent_perceptron
 from coreflib.learning.ranking import (
@@ -95,7 +96,7 @@ class MentionRanker(LinearRanker):
         specialised: bool = True,
         target: str = "any",
         penalty: float = 5.0,
-        pair_filter: Callable[[Pairs], Array] | None = near_or_alike,
+        pair_filter: Filter | None = near_or_alike,
         window: int | None = WINDOW,
         mentions: MentionSource = "learned",
         profile: Profile = ENGLISH,
@@ -151,7 +152,7 @@ class LatentTree(LinearRanker):
         epochs: int = 20,
         margin: float = 100.0,
         root_cost: float = 1.5,
-        pair_filter: Callable[[Pairs], Array] | None = near_or_alike,
+        pair_filter: Filter | None = near_or_alike,
         window: int | None = WINDOW,
         mentions: MentionSource = "learned",
         random_state: int | None = 0,

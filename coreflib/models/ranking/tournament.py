@@ -27,6 +27,7 @@ from coreflib.arrays import Array
 from coreflib.decisions import Candidate, Decision
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, near_or_alike
+from coreflib.features.pairs import Filter
 from coreflib.language import NounPhrase
 from coreflib.learning import decision_tree, maximum_entropy
 from coreflib.learning.candidates import WINDOW
@@ -62,7 +63,7 @@ class Tournament(CompetingResolver):
         decoding: Callable[[Beats], Outcome] = elimination,
         anaphoricity: Any = None,
         anaphoricity_threshold: float = 0.4,
-        pair_filter: Callable[[Pairs], Array] | None = near_or_alike,
+        pair_filter: Filter | None = near_or_alike,
         window: int | None = WINDOW,
         mentions: MentionSource = "learned",
         random_state: int | None = 0,

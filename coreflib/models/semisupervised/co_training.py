@@ -23,12 +23,13 @@ from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, get_features
 from coreflib.features.filters import agreeing
+from coreflib.features.pairs import index_pairs
 from coreflib.features.statistics import unlabelled_text
 from coreflib.language import NounPhrase
 from coreflib.language.parsing import one_or_many
 from coreflib.learning import Instance, decision_tree, nearby_pairs, soon_instances
 from coreflib.learning.candidates import WINDOW
-from coreflib.learning.classifier import new_learner
+from coreflib.learning.classifier import check_both_labels, new_learner
 from coreflib.learning.instances import labels_of
 from coreflib.learning.saving import learner_data, restored_learner
 from coreflib.models.featured import FeaturedResolver
@@ -133,8 +134,7 @@ class CoTraining(MentionPair):
         per_round = 2 * (self.positives + self.negatives)
         check_bounds(per_round, pool_size=self.pool_size)
         rows, labels, _ = self._training_set(list(self.training_texts(documents)))
-        if labels.all() or not labels.any():
-            raise CoreflibError("Training needs coreferent pairs and other pairs. Add documents.")
+        check_both_labels(labels)
         drawn, origins = self._draw(self.pool_size + self.rounds * per_round)
         split = len(self.views[0])
         labelled, unlabelled = np.hsplit(rows, [split]), np.hsplit(drawn, [split])
@@ -164,8 +164,7 @@ class CoTraining(MentionPair):
         for number, every in enumerate(found):
             pairs, is_drawn = every.subset(is_drawn[: len(every)]), is_drawn[len(every) :]
             rows.append(feature_matrix(self.features, pairs, self.knowledge_))
-            indices = zip(pairs.antecedents, pairs.anaphors, strict=True)
-            origins += [(number, pairs.phrases[i], pairs.phrases[j]) for i, j in indices]
+            origins += [(number, pairs.phrases[i], pairs.phrases[j]) for i, j in index_pairs(pairs)]
         order = chance.permutation(len(origins))
         return np.vstack(rows)[order], [origins[row] for row in order]
 

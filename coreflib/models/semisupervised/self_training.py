@@ -27,6 +27,7 @@ from coreflib.language.constraints import disagreement
 from coreflib.language.parsing import one_or_many
 from coreflib.learning import maximum_entropy
 from coreflib.learning.classifier import new_learner, probability_of_yes
+from coreflib.learning.ranking import best_rows
 from coreflib.learning.saving import learner_data, restored_learner
 from coreflib.models.explaining import scored_candidates
 from coreflib.models.featured import FeaturedResolver
@@ -163,7 +164,5 @@ class SelfTraining(SupervisedTwin):
 
 def best_of_each(scores: Array, sizes: Array) -> Array:
     """Mark the highest in each run of `sizes` scores. A tie goes to the last, which is nearest."""
-    winners = np.zeros(len(scores), dtype=bool)
-    for end, size in zip(np.cumsum(sizes), sizes, strict=True):
-        winners[end - 1 - np.argmax(scores[end - size : end][::-1])] = True
-    return winners
+    groups = np.arange(len(sizes)).repeat(sizes)
+    return np.isin(np.arange(len(scores)), best_rows(scores, groups))

@@ -11,7 +11,6 @@ from coreflib.arrays import Array, checked
 from coreflib.clustering import PairScores, heaviest_partition
 from coreflib.decisions import Decision
 from coreflib.document import Document
-from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix, get_features
 from coreflib.language import NounPhrase
 from coreflib.learning.bins import Bins
@@ -81,25 +80,17 @@ class PartitionResolver(FeaturedResolver):
 
     def restore(self, learned: dict[str, Any]) -> None:
         super().restore(learned)
-        self.bins_ = Bins(**learned["bins"])
-        if len(self.bins_.cuts) != len(self.features):
-            raise CoreflibError("its bins do not match its features")
+        self.bins_ = Bins.from_data(learned["bins"], len(self.features))
         self.weights_ = checked(learned["weights"], (_KINDS * (self.bins_.size + 1),))
 
     def _graphs(self, documents: Sequence[Document]) -> list[Graph]:
-        described = []
-        for text, knowledge in self.training_texts(documents):
-            pairs = Pairs.within(text.document, text.phrases, self.window)
-            if len(pairs):
-                rows = feature_matrix(self.features, pairs, knowledge)
-                described.append((pairs, rows, pairs.labels(text.entities)))
-        if not any(truth.any() for _, _, truth in described):
-            raise CoreflibError("Training needs some coreferent pairs. Add documents.")
-        self.bins_ = Bins.of(np.vstack([rows for _, rows, _ in described]))
+        training = self._training_pairs(documents, self.window)
+        self.bins_ = Bins.of(np.vstack([each.rows for each in training]))
         whole = self.trained_on == "partitions"
         return [
             Graph(p.antecedents, p.anaphors, self._indicators(p, rows), truth, whole)
-            for p, rows, truth in described
+            for _, p, rows, truth in training
+            if len(p)
         ]
 
     def _indicators(self, pairs: Pairs, rows: Array) -> csr_array:

@@ -51,6 +51,6 @@ def draw(log_weights: Array, exponent: float, random: np.random.Generator) -> in
 
 
 def shares(log_weights: Array) -> Array:
-    """The weights, scaled to sum to 1."""
+    """The weights, scaled to sum to 1. This is SciPy's softmax, whose checks would slow a sweep."""
     weights = np.exp(log_weights - log_weights.max())
     return weights / weights.sum()

@@ -27,6 +27,7 @@ from coreflib.arrays import Array, checked
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.features import Pairs, get_features
+from coreflib.features.pairs import index_pairs
 from coreflib.language import NounPhrase
 from coreflib.models.unsupervised import profiles
 from coreflib.models.unsupervised.base import Unsupervised, draw, exponents, shares
@@ -75,10 +76,8 @@ class PoonDomingos(Unsupervised):
     ) -> Iterator[Decision]:
         if not phrases:
             return
-        network, random = (
-            MarkovNetwork(self, document, phrases),
-            np.random.default_rng(self.random_state),
-        )
+        network = MarkovNetwork(self, document, phrases)
+        random = np.random.default_rng(self.random_state)
         seen = [network.clusters()]
         for exponent in exponents(self.sweeps):
             network.sweep(exponent, random)
@@ -187,7 +186,7 @@ class MarkovNetwork:
         apposition, prednom = (each(pairs) for each in get_features("apposition", "prednom"))
         tied = pairs.subset(apposition | (prednom & predicate_nominals))
         blocks = [Cluster([at]) for at in range(len(self.phrases))]
-        for one, other in zip(tied.antecedents, tied.anaphors, strict=True):
+        for one, other in index_pairs(tied):
             block = blocks[one] | blocks[other]
             for member in block if self.score(block) > -np.inf else ():
                 blocks[member] = block

@@ -28,6 +28,7 @@ from typing import NamedTuple
 from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.language import NounPhrase
+from coreflib.language.dependencies import is_punctuation
 from coreflib.language.preferences import is_main_subject
 from coreflib.resolver import MentionSource, Resolver
 from coreflib.rules.centering.discourse import Discourse
@@ -137,7 +138,7 @@ def _is_subject_of_is_a(phrase: NounPhrase, document: Document) -> bool:
 
 def _ends_sentence(phrase: NounPhrase, document: Document) -> bool:
     rest = document.tokens[phrase.mention.end : document.sentences[phrase.sentence].end]
-    return all(token.relation == "punct" for token in rest)
+    return all(map(is_punctuation, rest))
 
 
 def _noted(phrases: Iterable[NounPhrase], note: str) -> list[Proposal]:

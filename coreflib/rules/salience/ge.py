@@ -126,9 +126,8 @@ class Reader:
 
 def _label(phrase: NounPhrase) -> object:
     """What tells entities apart: the head, except that two *they*s need not be the same."""
-    return (
-        phrase.mention if phrase.kind == "pronoun" or phrase.is_coordination else phrase.head_lemma
-    )
+    stands_alone = phrase.kind == "pronoun" or phrase.is_coordination
+    return phrase.mention if stands_alone else phrase.head_lemma
 
 
 def _chains_by_head(document: Document) -> dict[int, int]:
