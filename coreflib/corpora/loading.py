@@ -9,12 +9,12 @@ from typing import Literal, TypeVar, overload
 from coreflib import formats
 from coreflib.corpora.catalogue import Corpus, corpora
 from coreflib.corpora.challenges import READERS, Item, families, read_items
+from coreflib.corpora.folders import document_files, holds_split
 from coreflib.corpora.store import fetch
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.files import bundled, read_text
 from coreflib.formats import ptb
-from coreflib.formats.detection import format_of
 from coreflib.formats.xtsv import LooseEnds
 
 Thing = TypeVar("Thing")
@@ -58,7 +58,7 @@ def load(
         if isinstance(corpus, str) and corpus.replace("-", "").isalnum():
             raise unknown_name("corpus or file", corpus, corpora())
         raise CoreflibError(f"{corpus}: no such file or folder.")
-    files = _files(path, split, format)
+    files = document_files(path, split, format)
     return evenly_spaced([doc for file in files for doc in formats.read_file(file, format)], sample)
 
 
@@ -73,7 +73,7 @@ def load_items(
         files = [file for name in entry.document_names(split) for file in entry.files(name)]
         paths, format = fetch(files, entry.name, entry.notice), entry.name
     else:
-        paths = _files(Path(corpus).expanduser(), split, format)
+        paths = document_files(Path(corpus).expanduser(), split, format)
     items = [item for path in paths for item in read_items(path, str(format))]
     groups = families(items)
     count = sample if sample is None or sample < 1 else -(-sample * len(groups) // len(items))
@@ -99,9 +99,7 @@ def has_split(corpus: str | Path, split: str) -> bool:
     """Whether a corpus name or a folder has this split."""
     if isinstance(corpus, str) and corpus in corpora():
         return True
-    folder = Path(corpus).expanduser()
-    files = (file for file in folder.rglob("*") if file.is_file()) if folder.is_dir() else ()
-    return any(split in _name_parts(file.relative_to(folder)) for file in files)
+    return holds_split(Path(corpus).expanduser(), split)
 
 
 def example(name: str) -> Document:
@@ -141,41 +139,3 @@ def _load_named(corpus: Corpus, split: str | None, sample: int | None) -> list[D
             document = ptb.attach_trees(document, read_text(trees), str(trees))
         documents.append(document)
     return documents
-
-
-def _files(path: Path, split: str | None, format: str | None) -> list[Path]:
-    if not path.is_dir():
-        if split:
-            raise CoreflibError(f"{path}: a single file has no {split} split.")
-        return [path]
-    found = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
-    ]
-    files = _documents_among(found, format)
-    if split:
-        files = [file for file in files if split in _name_parts(file.relative_to(path))]
-    if not files:
-        wanted = f"a subfolder or file named {split}" if split else "a file in a known format"
-        raise CoreflibError(f"{path}: this folder needs {wanted}.")
-    return files
-
-
-def _documents_among(files: list[Path], format: str | None) -> list[Path]:
-    """Files with chains come first, so that a README or the text of a brat pair is passed over."""
-    kinds = {file: "text" if file.suffix == ".txt" else format_of(file.name) for file in files}
-    for file in files:
-        if file.name.endswith(".apf.xml"):  # its source text is no document of its own
-            kinds.pop(file.with_suffix("").with_suffix(".sgm"), None)
-    asked_for = [file for file, kind in kinds.items() if format and kind == format]
-    labelled = [file for file, kind in kinds.items() if kind not in (None, "ptb", "text")]
-    unlabelled = [file for file, kind in kinds.items() if kind]
-    return asked_for or labelled or unlabelled or (files if format else [])
-
-
-def _name_parts(path: Path) -> set[str]:
-    """The words of a path, so that `en_gum-dev.conllu` and `development/a.conll` are both dev."""
-    stem_words = path.name.replace("-", ".").replace("_", ".").split(".")
-    folders = {"dev" if part == "development" else part for part in path.parts[:-1]}
-    return folders if folders & {"train", "dev", "test"} else set(stem_words)

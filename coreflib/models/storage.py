@@ -8,21 +8,18 @@ import gzip
 import hashlib
 import json
 import zlib
-from collections.abc import Mapping
 from io import BytesIO
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
-from sklearn.base import BaseEstimator
-
 from coreflib import catalogue
 from coreflib.errors import CoreflibError, MissingResource
 from coreflib.files import MAX_FILE_BYTES, decode, read_bytes, write_bytes
-from coreflib.learning.saving import LEARNERS
 from coreflib.mentions.learned import MentionDetector
 from coreflib.models.mention_pair import MentionPair
 from coreflib.models.neural import tensor_files
+from coreflib.models.saved_settings import decode_setting, encode_setting, entry_for
 from coreflib.resolver import Resolver
 
 FORMAT, VERSION = "coreflib-model", 2
@@ -34,12 +31,12 @@ def save_model(model: Resolver, path: str | Path) -> None:
         model = model.trained
     if not model.is_ready:
         raise CoreflibError("This model is not trained. Call fit(documents) before saving it.")
-    is_pair_model = type(model) is MentionPair
+    is_pair_model, settings = type(model) is MentionPair, model.get_params(deep=False)
     content: dict[str, Any] = {
         "format": FORMAT,
         "version": VERSION,
-        "model": "mention-pair" if is_pair_model else _entry_for(type(model)).name,
-        "settings": {name: _encode(value) for name, value in model.get_params(deep=False).items()},
+        "model": "mention-pair" if is_pair_model else entry_for(type(model)).name,
+        "settings": {name: encode_setting(value) for name, value in settings.items()},
         "learned": model.learned() if model.needs_training else None,
     }
     if hasattr(model, "detector_"):
@@ -98,7 +95,7 @@ def _build(content: dict[str, Any], tensors: dict[str, Any]) -> Resolver:
     name = content["model"]
     kind = catalogue.resolvers()[name].kind if name in catalogue.resolvers() else "resolver"
     model = MentionPair() if name == "mention-pair" else catalogue.look_up(kind, name)()
-    settings = {setting: _decode(value) for setting, value in content["settings"].items()}
+    settings = {setting: decode_setting(value) for setting, value in content["settings"].items()}
     for setting, default in model.get_params(deep=False).items():
         if isinstance(default, Real) and not isinstance(settings.get(setting), Real | None):
             raise CoreflibError(f"{setting} is not a number")
@@ -109,47 +106,3 @@ def _build(content: dict[str, Any], tensors: dict[str, Any]) -> Resolver:
     if "detector" in content or not model.is_ready:
         model.detector_ = MentionDetector.from_data(content["detector"])
     return model
-
-
-def _encode(value: Any) -> Any:
-    if isinstance(value, str | int | float | None):
-        return value
-    if isinstance(value, Path):
-        return str(value.resolve())
-    if isinstance(value, list | tuple):
-        return list(map(_encode, value))
-    if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
-        return {"mapping": {key: _encode(inner) for key, inner in value.items()}}
-    for name, learner in LEARNERS.items():
-        if type(value) is learner:
-            return {"learner": name, "settings": _changed_settings(value)}
-    if isinstance(value, BaseEstimator):
-        entry = _entry_for(type(value))
-        return {"kind": entry.kind, "name": entry.name, "settings": _changed_settings(value)}
-    entry = _entry_for(value)
-    return {"kind": entry.kind, "name": entry.name}
-
-
-def _changed_settings(part: BaseEstimator) -> Any:
-    default = type(part)().get_params(deep=False)
-    return _encode({k: v for k, v in part.get_params(deep=False).items() if v != default[k]})
-
-
-def _decode(value: Any) -> Any:
-    if isinstance(value, list):
-        return tuple(map(_decode, value))
-    if not isinstance(value, dict):
-        return value
-    if "mapping" in value:
-        return {key: _decode(inner) for key, inner in value["mapping"].items()}
-    if "learner" in value:
-        return LEARNERS[value["learner"]](**_decode(value["settings"]))
-    part = catalogue.look_up(value["kind"], value["name"])
-    return part(**_decode(value["settings"])) if "settings" in value else part
-
-
-def _entry_for(part: Any) -> catalogue.Method:
-    for method in catalogue.methods():
-        if method.load() is part:
-            return method
-    raise CoreflibError(f"Cannot save {part!r}: only the library's own parts can be loaded again.")
