@@ -1,6 +1,7 @@
 """Self-training, co-training and EM, against hand calculations."""
 
 import random
+import warnings
 from functools import cache
 from itertools import pairwise, product
 from math import log, prod
@@ -12,6 +13,7 @@ from sklearn.base import BaseEstimator, clone
 import coreflib
 from coreflib import CoreflibError
 from coreflib.corpora import example
+from coreflib.errors import CoreflibWarning
 from coreflib.features import Pairs, get_features
 from coreflib.models import load_model, save_model
 from coreflib.models.semisupervised import (
@@ -193,8 +195,18 @@ def test_co_training_never_reads_the_labels_of_the_pool(mentions):
 
     expected = learned(texts()[3:])
     assert learned(map(scrambled, texts()[3:])) == learned(map(bare, texts()[3:])) == expected
-    assert learned([])[0] != expected[0]
+    with pytest.warns(CoreflibWarning, match="has 0 pairs"):
+        assert learned([])[0] != expected[0]
     assert len({(g.document, g.antecedent, g.anaphor) for g in expected[1]}) == 3 * 2 * 22
+
+
+def test_co_training_says_when_its_pool_cannot_be_filled():
+    short = "Ada met Grace. She thanked her."
+    with pytest.warns(CoreflibWarning, match="too few for a pool of 100"):
+        assert CoTraining(**SMALL_ROUNDS).fit(texts()[:2], unlabelled=short).guesses_ == []
+    with warnings.catch_warnings(action="error", category=CoreflibWarning):
+        CoTraining(rounds=0).fit(texts()[:2], unlabelled=short)
+        assert CoTraining(**SMALL_ROUNDS).fit(texts()[:2], unlabelled=texts()[2:]).guesses_
 
 
 def test_without_a_pool_three_documents_in_four_become_one():

@@ -12,6 +12,7 @@ The paper is "Applying co-training to reference resolution" (P02-1045). Departur
   link closest-first.
 """
 
+import warnings
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
@@ -20,7 +21,7 @@ import numpy as np
 from coreflib.arrays import Array
 from coreflib.clustering import closest_first
 from coreflib.document import Document
-from coreflib.errors import CoreflibError
+from coreflib.errors import CoreflibError, CoreflibWarning
 from coreflib.features import Feature, Pairs, feature_matrix, get_features
 from coreflib.features.filters import agreeing
 from coreflib.features.pairs import index_pairs
@@ -136,6 +137,14 @@ class CoTraining(MentionPair):
         rows, labels, _ = self._training_set(list(self.training_texts(documents)))
         check_both_labels(labels)
         drawn, origins = self._draw(self.pool_size + self.rounds * per_round)
+        if self.rounds and len(drawn) < self.pool_size:
+            warnings.warn(
+                f"The unlabelled text has {len(drawn)} pairs, too few for a pool of "
+                f"{self.pool_size}, so the views teach each other nothing. Add `unlabelled` text, "
+                "or lower `pool_size`, `positives` and `negatives`.",
+                CoreflibWarning,
+                stacklevel=1,
+            )
         split = len(self.views[0])
         labelled, unlabelled = np.hsplit(rows, [split]), np.hsplit(drawn, [split])
         learners, guesses = co_train(self._train, labelled, labels, unlabelled, **schedule)
