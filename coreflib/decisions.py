@@ -69,7 +69,19 @@ class Resolution:
 
     def __repr__(self) -> str:
         chains = (" = ".join(map(self.document.text_of, chain)) for chain in self.chains)
-        return "\n".join(chains) or "No chains."
+        links = ("{Anaphor} → {Antecedent} ({Kind})".format(**row) for row in self._link_rows())
+        return "\n".join([*chains, *links]) or "No chains."
 
     def _repr_html_(self) -> str:
-        return self.document._repr_html_()
+        from coreflib.display import table
+
+        links = table(self._link_rows())._repr_html_() if self.document.links else ""
+        return self.document._repr_html_() + links
+
+    def _link_rows(self) -> list[dict[str, str]]:
+        """The links other than identity, each to the first mention of its antecedent's chain."""
+        text_of = self.document.text_of
+        return [
+            {"Anaphor": text_of(anaphor), "Antecedent": text_of(self.chains[at][0]), "Kind": kind}
+            for kind, anaphor, at, _ in self.document.links
+        ]

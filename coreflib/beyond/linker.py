@@ -5,14 +5,24 @@ they add up to less than 0. *Clues* are facts about a candidate, and the highest
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from numbers import Real
 from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
 from coreflib.beyond.text import Text, parsed_keys, rounded
-from coreflib.beyond.weights import BIAS, Example, Weights, clue_weights, shipped, sign_weights
+from coreflib.beyond.weights import (
+    BIAS,
+    Example,
+    Weights,
+    checked_weights,
+    clue_weights,
+    shipped,
+    sign_weights,
+    unknown_names,
+    warn_of_names,
+)
 from coreflib.decisions import Candidate, Decision, Resolution
 from coreflib.document import Document, Link, Mention
 from coreflib.errors import CoreflibError
@@ -68,7 +78,7 @@ class Linker(BaseEstimator):
         if not all(m.start < m.end <= len(parsed.tokens) for m in given or ()):
             raise CoreflibError(f"Each anaphor must cover some of {parsed.name}'s tokens.")
         text = self.read(parsed, given or ())
-        weights = self.learned()["weights"] if self.weights is None else _checked(self.weights)
+        weights = self._weights(text, given or ())
         if given is None:
             given = [m for m in self.suspects(text) if _total(weights, self._signs(text, m)) >= 0]
         decisions = [each for anaphor in given for each in self.decide(text, anaphor, weights)]
@@ -139,6 +149,21 @@ class Linker(BaseEstimator):
         """What a candidate must share with the key's antecedent to be right, in training."""
         return text.entity[mention]
 
+    def _weights(self, text: Text, given: Iterable[Mention]) -> Mapping[str, float]:
+        """Clues are named after the text, so an unknown name may only be rare. We just warn."""
+        if self.weights is None:
+            return self.learned()["weights"]
+        weights, known = checked_weights(self.weights), {BIAS}
+        with suppress(KeyError):  # a kind of your own has no shipped weights
+            known.update(self.learned()["weights"])
+        if strays := unknown_names(map(str, weights), known):
+            for anaphor in {*self.suspects(text), *given}:
+                known.update(self._signs(text, anaphor))
+                known.update(*(clues for _, clues in self._described(text, anaphor, ())))
+            if strays := unknown_names(strays, known):
+                warn_of_names(strays, known)
+        return weights
+
     def _signs(self, text: Text, anaphor: Mention) -> list[str]:
         return [BIAS, *{f"anaphor: {sign}": None for sign in self.signs(text, anaphor)}]
 
@@ -177,12 +202,6 @@ def _in_order(anaphors: Iterable[Mention]) -> list[Mention]:
     if given is None or not all(isinstance(each, Mention) for each in given):
         raise CoreflibError("`anaphors` must be a list of mentions, such as [Mention(7, 9)].")
     return sorted(set(map(Mention.bare, given)))
-
-
-def _checked(weights: Mapping[str, float]) -> Mapping[str, float]:
-    if not isinstance(weights, Mapping) or not all(isinstance(w, Real) for w in weights.values()):
-        raise CoreflibError('`weights` must give each clue a number, as in {"place 1": 0.5}.')
-    return weights
 
 
 def _total(weights: Mapping[str, float], names: Iterable[str]) -> float:

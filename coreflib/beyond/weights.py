@@ -4,8 +4,12 @@
 """
 
 import json
-from collections.abc import Sequence
+import re
+import warnings
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +19,7 @@ from scipy.special import logit
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer
 
+from coreflib.errors import CoreflibError, CoreflibWarning
 from coreflib.files import read_text
 from coreflib.learning.ranking import ranking_loss
 
@@ -23,6 +28,7 @@ Example = tuple[list[str], bool]  # what is true of a phrase, and whether it is 
 
 BIAS = "any phrase"
 _PENALTY = 3.0
+_QUOTED = re.compile("“[^”]*”")
 SHIPPED = Path(__file__).with_name("trained.json")
 
 
@@ -59,3 +65,29 @@ def _named(names: Sequence[str], values: Sequence[float]) -> Weights:
 def shipped(name: str) -> dict[str, Any]:
     """What the linker of this name learned from GUM."""
     return json.loads(read_text(SHIPPED))[name]
+
+
+def checked_weights(weights: Mapping[str, float]) -> Mapping[str, float]:
+    """A user's own weights, once they are known to be numbers."""
+    if not isinstance(weights, Mapping) or not all(isinstance(w, Real) for w in weights.values()):
+        raise CoreflibError('`weights` must give each clue a number, as in {"place 1": 0.5}.')
+    return weights
+
+
+def unknown_names(names: Iterable[str], known: Iterable[str]) -> list[str]:
+    """The names that are not known. Any word will do between “ and ”.
+
+    >>> unknown_names(["verb “sink”", "verbs “sink”"], ["verb “float”"])
+    ['verbs “sink”']
+    """
+    forms = {_QUOTED.sub("“”", name) for name in known}
+    return [name for name in names if _QUOTED.sub("“”", name) not in forms]
+
+
+def warn_of_names(names: Sequence[str], known: Collection[str]) -> None:
+    """Say that these weights go unused, and what the first may have been meant for."""
+    nearest = get_close_matches(names[0], known, n=1)
+    listed = ", ".join(map(repr, names[:3])) + ", …" * (len(names) > 3)
+    advice = f"Did you mean {nearest[0]!r}?" if nearest else "See the names in learned()."
+    message = f"No sign or clue is named {listed}, here or in the learned weights. {advice}"
+    warnings.warn(message, CoreflibWarning, stacklevel=4)

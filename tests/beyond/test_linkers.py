@@ -13,6 +13,7 @@ from coreflib.beyond.weights import shipped
 from coreflib.corpora import example
 from coreflib.display import show_decision
 from coreflib.document import Link, Mention
+from coreflib.errors import CoreflibWarning
 
 PUZZLE, HULL, CREW = (example(f"beyond-{name}") for name in ("puzzle", "hull", "crew"))
 LINKERS = [Bridging(wordnet=False), OtherAnaphora(wordnet=False), SplitAntecedents()]
@@ -195,3 +196,30 @@ def test_other_anaphora_reads_raw_text():
     text = "The survey lists rust and other risks."
     assert OtherAnaphora().fit([text]).patterns_ == ["rust and other risk"]
     assert OtherAnaphora().fit(text).patterns_ == ["rust and other risk"]
+
+
+def test_a_misspelt_clue_gets_a_warning_with_the_nearest_name():
+    linker = DiscourseDeixis(weights={"root in an earlier sentense": 1})
+    with pytest.warns(CoreflibWarning, match="sentense.*mean 'root in an earlier sentence'"):
+        result = linker.predict(PUZZLE)
+    assert result == DiscourseDeixis(weights={}).predict(PUZZLE)
+
+
+@pytest.mark.filterwarnings("error::coreflib.errors.CoreflibWarning")
+def test_a_rare_word_or_a_clue_of_ones_own_is_no_misspelling():
+    class Mine(DiscourseDeixis):
+        kind = "mine"
+
+        def clues(self, text, anaphor, candidate, chosen):
+            yield f"about {text.lemma(candidate.end - 1)}"
+
+    assert DiscourseDeixis(weights={"verb “caulk”": 1}).predict(PUZZLE).decisions
+    decisions = Mine(weights={"about ferry": 1}).predict("Tom sold the ferry. That hurt.").decisions
+    assert [candidate.score for candidate in decisions[0].candidates] == [1]
+
+
+def test_a_result_prints_its_links():
+    marked = coreflib.labelled("[A <b> ferry]1 sank. [The deck]2 broke.")
+    result = Bridging(weights={}, wordnet=False).predict(marked, marked.mentions[1:])
+    assert repr(result) == "A <b> ferry\nThe deck\nThe deck → A <b> ferry (bridging)"
+    assert "bridging" in result._repr_html_() and "<b> ferry" not in result._repr_html_()
