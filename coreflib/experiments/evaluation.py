@@ -172,12 +172,10 @@ def model_name(model: Model) -> str:
     return str(model) if isinstance(model, str | Path) else type(model).__name__
 
 
-def needs(resolver: BaseEstimator, resource: str) -> bool:
-    """Whether a feature of the resolver, or of one of its parts, needs this resource."""
-    for value in vars(resolver).values():
-        for part in value if isinstance(value, list | tuple) else [value]:
-            if isinstance(part, Feature) and part.needs == resource:
-                return True
-            if isinstance(part, BaseEstimator) and needs(part, resource):
-                return True
-    return False
+def needs(part: object, resource: str) -> bool:
+    """Whether a resolver has a feature that needs this resource, however deep among its parts."""
+    if isinstance(part, BaseEstimator):
+        return needs(list(vars(part).values()), resource)
+    if isinstance(part, list | tuple):
+        return any(needs(inner, resource) for inner in part)
+    return isinstance(part, Feature) and part.needs == resource

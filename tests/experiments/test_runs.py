@@ -11,8 +11,10 @@ import pytest
 from coreflib import CoreflibError, catalogue, evaluate
 from coreflib.errors import CoreflibWarning
 from coreflib.experiments import compare, identity, learning_curve, runs
-from coreflib.features import SOON_FEATURES
+from coreflib.experiments.evaluation import needs
+from coreflib.features import SOON_FEATURES, get_features
 from coreflib.models import soon
+from coreflib.models.semisupervised import CoTraining
 from coreflib.rules import Recency
 
 NOTEBOOK = """
@@ -234,3 +236,9 @@ def test_the_manuals_examples_run(capsys):
     manual = (Path(__file__).parents[2] / "docs/experiments.md").read_text(encoding="utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.S)), {})
     assert "95% interval" in capsys.readouterr().out
+
+
+def test_a_resource_is_noticed_in_a_list_of_lists_of_features():
+    views = get_features("dist"), get_features("gloss_overlap")
+    assert needs(CoTraining(views=views), "wikipedia")
+    assert not needs(CoTraining(), "wikipedia")
