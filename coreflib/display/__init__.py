@@ -6,6 +6,7 @@ from coreflib.display.charts import bars
 from coreflib.display.decisions import show_decision
 from coreflib.display.estimates import draw_intervals, draw_learning_curves
 from coreflib.display.explanations import explain_score
+from coreflib.display.figures import show_figure
 from coreflib.display.lab import metrics_lab
 from coreflib.display.proofs import draw_proof
 from coreflib.display.score_graphs import draw_score_graph, threshold_slider
@@ -27,6 +28,7 @@ __all__ = [
     "highlight",
     "metrics_lab",
     "show_decision",
+    "show_figure",
     "show_source",
     "side_by_side",
     "step_through",

@@ -44,4 +44,6 @@ def draw_bell_tree(
                 shapes.append(f'<path d="{path}" stroke="currentColor" {weight}/>')
         lines.append("; ".join(texts))
         left, parent_ys = left + width + _GAP, ys
-    return View(svg(shapes, left - _GAP + 2, height, "A Bell tree"), "\n".join(lines))
+    text = "\n".join(lines)
+    alt = f"A Bell tree, with the partitions that are kept after each mention. {'. '.join(lines)}"
+    return View(svg(shapes, left - _GAP + 2, height, alt), text)

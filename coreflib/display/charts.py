@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from coreflib.display.figures import in_words, rgb, show_figure
 from coreflib.display.markup import PALETTE
 
 _LETTERS_THAT_FIT = 85  # along the axis
@@ -19,7 +20,7 @@ def bars(series: Mapping[str, Mapping[str, float]], axis: str, title: str = "") 
     for index, (name, values) in enumerate(series.items()):
         places = [groups.index(group) - 0.4 + (index + 0.5) * width for group in values]
         style: dict[str, Any] = {
-            "color": [int(part) / 255 for part in PALETTE[index % len(PALETTE)].split(",")],
+            "color": rgb(PALETTE[index % len(PALETTE)]),
             "hatch": _HATCHES[index % len(_HATCHES)],
             "edgecolor": "white",
         }
@@ -33,4 +34,8 @@ def bars(series: Mapping[str, Mapping[str, float]], axis: str, title: str = "") 
     axes.spines[["top", "right"]].set_visible(False)
     if len(series) > 1:
         figure.legend(loc="outside right center", frameon=False)
-    pyplot.show()
+    rows = {
+        name: ", ".join(f"{group} {value:.0f}" for group, value in values.items())
+        for name, values in series.items()
+    }
+    show_figure(figure, in_words("Bar chart", axis, title, rows))

@@ -18,7 +18,7 @@ def draw_proof(result: Interpretation | Proof) -> View:
     lefts = [2 + _INDENT * goal.depth for goal in goals]
     rights = [left + LETTER * len(text) + 12 for left, text in zip(lefts, texts, strict=True)]
     edge = max(rights, default=0)
-    shapes, lines, width = [], repr(result).splitlines(), 0.0
+    shapes, steps, lines, width = [], [], repr(result).splitlines(), 0.0
     heading = "<br>".join(map(safe, lines))
     latest_ys: dict[int, int] = {}  # at each depth
     for place, (goal, text, left, right) in enumerate(
@@ -36,10 +36,10 @@ def draw_proof(result: Interpretation | Proof) -> View:
             arc = f"H{edge:.0f}C{bend:.0f} {y} {bend:.0f} {other_y} {edge:.0f} {other_y}"
             path = f"M{right:.0f} {y}{arc}H{rights[goal.merged_with]:.0f}"
             shapes.append(_line(path, 'stroke-dasharray="4 3"'))
-        lines.append(f"{'  ' * goal.depth}{text}, {note}")
+        steps.append(f"{'  ' * goal.depth}{text}, {note}")
         width = max(width, edge + _GUTTER + LETTER * len(note))
-    picture = svg(shapes, width, _ROW * len(goals), "A proof")
-    return View(box(heading, GREY) + picture, "\n".join(lines))
+    picture = svg(shapes, width, _ROW * len(goals), f"A proof. {'; '.join(steps)}")
+    return View(box(heading, GREY) + picture, "\n".join([*lines, *steps]))
 
 
 def _fate(goal: Goal) -> tuple[str, str]:

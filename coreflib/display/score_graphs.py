@@ -54,9 +54,9 @@ def draw_score_graph(
         chains = (" = ".join(names[mention] for mention in cluster) for cluster in clusters)
         lines.append(f"{title}: {' | '.join(chains)}")
     text = "\n".join(lines)
-    return View(
-        svg(shapes, margin + column * scores.size, bottom + _ROW * len(results), text), text
-    )
+    pairs = ", ".join(f"{names[i]} and {names[j]} {score:.2g}" for i, j, score in scores.pairs())
+    alt = ". ".join([f"A graph of pair scores: {pairs}", *lines])
+    return View(svg(shapes, margin + column * scores.size, bottom + _ROW * len(results), alt), text)
 
 
 def _arcs(scores: PairScores, threshold: float, xs: Sequence[float], y: float) -> Iterator[str]:
