@@ -1,4 +1,5 @@
 from html.parser import HTMLParser
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -6,7 +7,17 @@ import pytest
 import coreflib
 from coreflib import CoreflibError, Document, Mention
 from coreflib.corpora import example
-from coreflib.display import draw_tree, highlight, show_decision, show_source, step_through, table
+from coreflib.display import (
+    bars,
+    draw_intervals,
+    draw_learning_curves,
+    draw_tree,
+    highlight,
+    show_decision,
+    show_source,
+    step_through,
+    table,
+)
 from coreflib.document import Zero
 from coreflib.rules import Hobbs, hobbs_search
 from coreflib.trees import Phrase
@@ -94,3 +105,19 @@ def test_a_result_without_decisions_says_so():
 
 def test_source_is_the_librarys_own():
     assert hobbs_search.__doc__ in show_source(hobbs_search).data
+
+
+def test_a_charts_alt_text_gives_its_values_and_stays_text(monkeypatch):
+    shown = []
+    monkeypatch.setattr("IPython.get_ipython", lambda: SimpleNamespace(kernel="running"))
+    monkeypatch.setattr("IPython.display.display", shown.append)
+    monkeypatch.setattr("matplotlib.pyplot.install_repl_displayhook", lambda: None)
+    bars({'<b>"mine"': {"he\nor she": 71.2, "it": 48.7}}, "Accuracy", "Which is harder?")
+    draw_intervals({"sieve": (63.41, 60.0, 66.66)}, "CoNLL")
+    draw_learning_curves({"soon": {3: 40.0, 30: 46.81}}, "CoNLL")
+    assert [picture.text for picture in shown] == [
+        'Bar chart. Which is harder? Accuracy. <b>"mine": he or she 71, it 49.',
+        "Chart of intervals. CoNLL. sieve: 63.4, from 60 to 66.7.",
+        "Curves by the number of training documents. CoNLL. soon: 40 at 3, 46.8 at 30.",
+    ]
+    assert ElementTree.fromstring(shown[0].html + "</img>").get("alt") == shown[0].text

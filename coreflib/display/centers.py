@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from coreflib.display.interactive import Interactive
 from coreflib.display.markup import SKY, View, box, safe
 from coreflib.display.tables import table
 from coreflib.errors import CoreflibError
@@ -56,24 +57,17 @@ def step_through_centers(utterances: Sequence[Utterance], step: int = 1) -> "Cen
     return CenterViewer(utterances, step)
 
 
-class CenterViewer:
-    """A widget where a kernel is running, and its first picture anywhere else."""
+class CenterViewer(Interactive):
+    """A slider that moves through the utterances."""
 
     def __init__(self, utterances: Sequence[Utterance], first: int) -> None:
         import ipywidgets as widgets
 
-        self.utterances = utterances
-        self.still = show_centers(utterances, first)
+        self.utterances, still = utterances, show_centers(utterances, first)
         self.step = widgets.IntSlider(first, min=1, max=len(utterances), description="Utterance")
-        self.picture = widgets.HTML(self.still._repr_html_())
-        self.picture.add_class("jp-RenderedHTMLCommon")  # JupyterLab's style for tables and text
-        self.widget = widgets.VBox([self.step, self.picture])
+        super().__init__([self.step])
+        self._show(still)
         self.step.observe(self._draw, "value")
 
     def _draw(self, change: Any) -> None:
-        self.still = show_centers(self.utterances, self.step.value)
-        self.picture.value = self.still._repr_html_()
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = {"text/html": self.still._repr_html_(), "text/plain": self.still.text}
-        return self.widget._repr_mimebundle_(**options) | still
+        self._show(show_centers(self.utterances, self.step.value))

@@ -1,12 +1,10 @@
-"""Matplotlib's figures with alt text, which JupyterLab gives only to an image within HTML."""
+"""Matplotlib's figures, with alt text."""
 
-import base64
-import html
 import io
 from collections.abc import Mapping
 from typing import Any
 
-from coreflib.display.markup import View
+from coreflib.display.markup import View, image_tag
 
 _DOTS_PER_INCH = 100
 
@@ -28,9 +26,7 @@ def picture_of(figure: Any, alt: str) -> View:
     """The figure on its own background, which keeps it legible in a dark theme."""
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=_DOTS_PER_INCH, bbox_inches="tight")
-    source = f"data:image/png;base64,{base64.b64encode(image.getvalue()).decode()}"
-    style = "max-width:100%;border-radius:6px"
-    return View(f'<img alt="{html.escape(alt)}" style="{style}" src="{source}">', alt)
+    return View(image_tag(image.getvalue(), "image/png", alt), alt)
 
 
 def in_words(kind: str, axis: str, title: str, rows: Mapping[str, str]) -> str:

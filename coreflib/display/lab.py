@@ -12,6 +12,7 @@ from coreflib.display.explanations import (
     one_comparison,
     side_by_side,
 )
+from coreflib.display.interactive import Interactive
 from coreflib.display.markup import View
 from coreflib.display.tables import table
 from coreflib.errors import CoreflibError
@@ -89,8 +90,8 @@ def _distinct(labels: dict[Hashable, str]) -> dict[Hashable, str]:
     return names
 
 
-class Lab:
-    """A widget where a kernel is running, and its first picture anywhere else."""
+class Lab(Interactive):
+    """Menus that move a mention, and the history of the moves."""
 
     def __init__(self, key: Partition, response: Partition, metric: str) -> None:
         import ipywidgets as widgets
@@ -105,11 +106,7 @@ class Lab:
         self.undo = widgets.Button(description="Undo")
         self.move.layout.width = self.undo.layout.width = "6em"
         self.metric = widgets.Dropdown(options=metrics, value=metric, description="Explain")
-        self.picture = widgets.HTML()
-        self.picture.add_class("jp-RenderedHTMLCommon")  # JupyterLab's style for tables and text
-        controls = [self.mention, self.target, self.move, self.undo, self.metric]
-        row = widgets.HBox(controls, layout={"flex_flow": "wrap"})
-        self.widget = widgets.VBox([row, self.picture])
+        super().__init__([self.mention, self.target, self.move, self.undo, self.metric])
 
         self._show_response()
         self.metric.observe(self._draw, "value")
@@ -138,9 +135,4 @@ class Lab:
 
     def _draw(self, change: Any = None) -> None:
         before = self.history[-2] if len(self.history) > 1 else None
-        self.still = lab_picture(self.key, self.response, self.metric.value, before)
-        self.picture.value = self.still._repr_html_()
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = {"text/html": self.still._repr_html_(), "text/plain": self.still.text}
-        return self.widget._repr_mimebundle_(**options) | still
+        self._show(lab_picture(self.key, self.response, self.metric.value, before))

@@ -1,5 +1,6 @@
 """What every view shares: safe text, a palette, and the object that a notebook shows."""
 
+import base64
 import html
 from dataclasses import dataclass
 
@@ -24,6 +25,13 @@ def box(inner: str, colour: str) -> str:
     """A tinted box around some HTML."""
     style = f"border-left:4px solid rgb({colour});background-color:{tint(colour, 0.12)}"
     return f'<div style="{style};padding:0.5em 0.8em;margin:0.3em 0">{inner}</div>'
+
+
+def image_tag(content: bytes, media_type: str, alt: str) -> str:
+    """An image with alt text. JupyterLab has no place for that on a bare image."""
+    source = f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+    style = "max-width:100%;border-radius:6px"
+    return f'<img alt="{html.escape(alt)}" style="{style}" src="{source}">'
 
 
 @dataclass(frozen=True, repr=False)

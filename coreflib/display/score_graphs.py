@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from coreflib.clustering import Clustering, PairScores
+from coreflib.display.interactive import Interactive
 from coreflib.display.markup import GREEN, PALETTE, VERMILION, View, tint
 from coreflib.display.svg import LETTER, label, pill, svg
 from coreflib.errors import CoreflibError
@@ -81,23 +82,17 @@ def threshold_slider(
     return ThresholdSlider(lambda t: draw_score_graph(scores, names, algorithms, t), threshold)
 
 
-class ThresholdSlider:
-    """A widget where a kernel is running, and its first picture anywhere else."""
+class ThresholdSlider(Interactive):
+    """A slider that sets the threshold."""
 
     def __init__(self, draw: Callable[[float], View], threshold: float) -> None:
         import ipywidgets as widgets
 
         self.draw = draw
         self.slider = widgets.FloatSlider(threshold, max=1, step=0.05, description="Threshold")
-        self.picture = widgets.HTML()
-        self.widget = widgets.VBox([self.slider, self.picture])
+        super().__init__([self.slider])
         self._redraw()
         self.slider.observe(self._redraw, "value")
 
     def _redraw(self, change: Any = None) -> None:
-        self.still = self.draw(round(self.slider.value, 6))
-        self.picture.value = self.still._repr_html_()
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = {"text/html": self.still._repr_html_(), "text/plain": self.still.text}
-        return self.widget._repr_mimebundle_(**options) | still
+        self._show(self.draw(round(self.slider.value, 6)))

@@ -7,6 +7,8 @@ from typing import Any
 from coreflib.display.markup import View, safe
 from coreflib.tables import text_table
 
+_SHORT = 16  # letters
+
 
 def table(
     rows: Iterable[Mapping[str, Any]], caption: str = "", decimals: int | None = None
@@ -20,7 +22,8 @@ def table(
 
     def line(tag: str, values: list[str]) -> str:
         inner = (
-            f'<{tag} style="{s}">{safe(v)}</{tag}>' for s, v in zip(styles, values, strict=True)
+            f'<{tag} style="{style}{_wrapping(value) * (tag == "td")}">{safe(value)}</{tag}>'
+            for style, value in zip(styles, values, strict=True)
         )
         return f"<tr>{''.join(inner)}</tr>"
 
@@ -34,6 +37,11 @@ def table(
         [list(map(str, columns)), *cells], text_columns=[*is_text, False].index(False)
     )
     return View(html + note, f"{text}\n{caption}".strip("\n"))
+
+
+def _wrapping(value: str) -> str:
+    """A short cell stays on one line, however long its neighbours are."""
+    return ";white-space:nowrap" if len(value) <= _SHORT and {" ", "-"} & set(value) else ""
 
 
 def _is_text(value: Any) -> bool:

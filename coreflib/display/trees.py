@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from coreflib.display.markup import tint
+from coreflib.display.markup import image_tag, tint
 from coreflib.display.svg import LETTER, escape, label
 from coreflib.trees import Phrase
 
@@ -28,6 +28,9 @@ class Drawing:
     def _repr_svg_(self) -> str:
         return self.svg
 
+    def _repr_html_(self) -> str:
+        return image_tag(self.svg.encode(), "image/svg+xml", _described(self.text))
+
     def __repr__(self) -> str:
         return self.text
 
@@ -46,13 +49,18 @@ def draw_tree(
     shapes = [_badge(*places[id(node)], node, *rest) for node, *rest in marks if id(node) in places]
     for node in tree.subtrees():
         shapes += _shapes(node, places, heavy)
+    brackets = tree.pformat(margin=90)
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="0 0 {width:.0f} {height:.0f}" role="img" fill="currentColor" '
         'font-family="sans-serif" font-size="13" text-anchor="middle">'
     )
-    title = f"<title>Parse tree of: {escape(tree.text)}</title>"
-    return Drawing(f"{opening}{title}{''.join(shapes)}</svg>", tree.pformat(margin=90))
+    title = f"<title>{escape(_described(brackets))}</title>"
+    return Drawing(f"{opening}{title}{''.join(shapes)}</svg>", brackets)
+
+
+def _described(brackets: str) -> str:
+    return f"A parse tree: {' '.join(brackets.split())}"
 
 
 def _lay_out(node: Phrase, left: float, y: float, places: dict[int, tuple[float, float]]) -> float:

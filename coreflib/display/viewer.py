@@ -4,6 +4,7 @@ from typing import Any
 
 from coreflib.decisions import Resolution
 from coreflib.display.decisions import find_decision, show_decision
+from coreflib.display.interactive import Interactive
 
 
 def step_through(result: Resolution, anaphor: int | str = 0) -> "Viewer":
@@ -11,8 +12,8 @@ def step_through(result: Resolution, anaphor: int | str = 0) -> "Viewer":
     return Viewer(result, find_decision(result, anaphor))
 
 
-class Viewer:
-    """A widget where a kernel is running, and its first picture anywhere else."""
+class Viewer(Interactive):
+    """A menu of anaphors, and buttons that step through their candidates."""
 
     def __init__(self, result: Resolution, first: int) -> None:
         import ipywidgets as widgets
@@ -22,12 +23,7 @@ class Viewer:
         self.step = widgets.IntSlider(description="Candidate")
         self.back = widgets.Button(description="◀ Back", layout={"width": "6em"})
         self.next = widgets.Button(description="Next ▶", layout={"width": "6em"})
-        self.picture = widgets.HTML()
-        self.picture.add_class("jp-RenderedHTMLCommon")  # JupyterLab's style for tables and text
-        controls = [self.anaphor, self.back, self.next, self.step]
-        self.widget = widgets.VBox(
-            [widgets.HBox(controls, layout={"flex_flow": "wrap"}), self.picture]
-        )
+        super().__init__([self.anaphor, self.back, self.next, self.step])
 
         self._restart()
         self.step.value = self.step.max
@@ -51,8 +47,7 @@ class Viewer:
         self._draw()
 
     def _draw(self, change: Any = None) -> None:
-        self.still = show_decision(self.result, self.anaphor.value, self.step.value)
-        self.picture.value = self.still._repr_html_()
+        self._show(show_decision(self.result, self.anaphor.value, self.step.value))
 
     def _go_on(self, button: Any) -> None:
         if self.step.value < self.step.max:
@@ -66,7 +61,3 @@ class Viewer:
         elif self.anaphor.value > 0:
             self.anaphor.value -= 1
             self.step.value = self.step.max
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = {"text/html": self.still._repr_html_(), "text/plain": self.still.text}
-        return self.widget._repr_mimebundle_(**options) | still

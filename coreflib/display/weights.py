@@ -7,6 +7,7 @@ from typing import Any
 from sklearn.base import clone
 
 from coreflib.display.decisions import show_decision
+from coreflib.display.interactive import Interactive
 from coreflib.display.markup import SKY, View, box, safe
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
@@ -37,8 +38,8 @@ def weight_sliders(
     return Sliders(resolver, passage, anaphor, documents)
 
 
-class Sliders:
-    """A widget where a kernel is running, and its first picture anywhere else."""
+class Sliders(Interactive):
+    """A slider for each weight."""
 
     def __init__(self, resolver: Weighted, *scene: Any) -> None:
         import ipywidgets as widgets
@@ -47,10 +48,7 @@ class Sliders:
         self.resolver, self.scene = clone(resolver), scene
         self.sliders = {name: self._slider(name) for name in self.start}
         self.reset = widgets.Button(description="Reset")
-        self.picture = widgets.HTML()
-        self.picture.add_class("jp-RenderedHTMLCommon")  # JupyterLab's style for tables and text
-        controls = widgets.HBox([*self.sliders.values(), self.reset], layout={"flex_flow": "wrap"})
-        self.widget = widgets.VBox([controls, self.picture])
+        super().__init__([*self.sliders.values(), self.reset])
 
         self._draw()
         for slider in self.sliders.values():
@@ -77,16 +75,11 @@ class Sliders:
 
     def _draw(self, change: Any = None) -> None:
         weights = {name: slider.value for name, slider in self.sliders.items()}
-        self.still = show_weights(self.resolver.set_params(weights=weights), *self.scene)
-        self.picture.value = self.still._repr_html_()
+        self._show(show_weights(self.resolver.set_params(weights=weights), *self.scene))
 
     def _reset(self, button: Any) -> None:
         for name, slider in self.sliders.items():
             slider.value = self.start[name]
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        still = {"text/html": self.still._repr_html_(), "text/plain": self.still.text}
-        return self.widget._repr_mimebundle_(**options) | still
 
 
 def _weights_of(resolver: Weighted) -> dict[str, float]:

@@ -75,6 +75,16 @@ def test_notebooks_are_stored_executed_and_without_widgets(source):
     assert "so your figures will differ" not in path.read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("source", SOURCES, ids=label)
+def test_every_picture_has_alt_text(source):
+    for cell in nbformat.read(notebooks.products(source)[0], 4).cells:
+        for forms in (output.get("data", {}) for output in cell.get("outputs", [])):
+            html = forms.get("text/html", "")
+            assert html or not any(kind.startswith("image/") for kind in forms), cell.source
+            described = re.findall(r'<img alt="[^"]{20}|<svg[^>]*><title>[^<]{20}', html)
+            assert len(described) == len(re.findall("<img|<svg", html)), cell.source
+
+
 @pytest.mark.needs("ontogum", "gum", "litbank", "wordnet")
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
 @pytest.mark.parametrize("source", SOURCES, ids=label)
