@@ -16,8 +16,7 @@ from dataclasses import dataclass, field, replace
 from coreflib.document import Document, Origin, Sentence
 from coreflib.errors import FormatError
 from coreflib.files import count_line_ends
-from coreflib.formats import losses, marks, nesting
-from coreflib.spans import without_crossings
+from coreflib.formats import marks, nesting
 from coreflib.tokenizing import check_size, ends_paragraph, token_lines
 
 _LINE_START = r"(?<![^\r\n])"
@@ -144,9 +143,7 @@ def write(documents: Iterable[Document]) -> str:
 
 
 def _marked_up(document: Document) -> str:
-    spans = nesting.numbered_spans(document)
-    nested = without_crossings(spans)
-    losses.warn(document.name, "brackets", "mentions that cross", len(spans) - len(nested))
+    nested = nesting.nested(nesting.numbered_spans(document), document.name, "brackets")
     edges, no_edges = nesting.edges_by_position(nested), nesting.Edges[int]()
     turns = _turns(document)
     pieces = [document.space_before]

@@ -19,9 +19,8 @@ from itertools import pairwise
 
 from coreflib.document import Document, Mention, Origin
 from coreflib.errors import CoreflibWarning, FormatError
-from coreflib.formats import losses, marks, nesting, sgml
+from coreflib.formats import marks, nesting, sgml
 from coreflib.partitions import transitive_closure
-from coreflib.spans import without_crossings
 from coreflib.tokenizing import token_starts, with_final_newline
 
 _INLINE_TAGS = ("COREF", "ENAMEX", "TIMEX", "NUMEX", "!--")  # any other tag ends a sentence
@@ -158,8 +157,7 @@ def _tagged_spans(document: Document) -> Iterator[tuple[int, int, str]]:
         for mention in chain
         if mention.end > mention.start
     ]
-    nested = without_crossings(spans)
-    losses.warn(document.name, "muc", "mentions that cross", len(spans) - len(nested))
+    nested = nesting.nested(spans, document.name, "muc")
     antecedents: dict[int, int] = {}
     for number, (start, end, (chain, mention)) in enumerate(nested, 1):
         yield start, end, _tag(document, mention, number, antecedents.get(chain))

@@ -1,11 +1,13 @@
 """What the bracketed formats share: which brackets open and close at each token."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from coreflib.document import Document
+from coreflib.formats import losses
+from coreflib.spans import without_crossings
 
 Label = TypeVar("Label")
 
@@ -39,3 +41,12 @@ def numbered_spans(document: Document) -> list[tuple[int, int, int]]:
         for mention in chain
         if mention.end > mention.start
     ]
+
+
+def nested(
+    spans: Sequence[tuple[int, int, Label]], name: str, format: str
+) -> list[tuple[int, int, Label]]:
+    """The spans of a document that brackets can hold, with a warning if that is not all."""
+    kept = without_crossings(spans)
+    losses.warn(name, format, "mentions that cross", len(spans) - len(kept))
+    return kept

@@ -65,7 +65,6 @@ def maximum_entropy_ranker(
     kind_count: int = 1,
     may_abstain: bool = False,
     penalty: float = 1.0,
-    iterations: int = 150,
 ) -> Ranker:
     """Fit a ranker by L-BFGS, with an L2 penalty. A group's rows must stand together.
 
@@ -79,7 +78,7 @@ def maximum_entropy_ranker(
     bins = Bins.of(rows[used])
     matrix = indicators(bins, rows[used], None if kinds is None else kinds[used], kind_count)
     task = (matrix, groups[used], is_right[used], may_abstain, penalty)
-    start, options = np.zeros(matrix.shape[1]), {"maxiter": iterations, "ftol": 1e-7}
+    start, options = np.zeros(matrix.shape[1]), {"maxiter": 150, "ftol": 1e-7}
     found = minimize(ranking_loss, start, task, "L-BFGS-B", jac=True, options=options)
     return Ranker(bins, found.x.tolist(), kind_count, may_abstain)
 
