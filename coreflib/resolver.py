@@ -1,5 +1,8 @@
 """The interface that every resolver shares, which is scikit-learn's.
 
+Its settings are the constructor's arguments. Ours are mostly dataclasses, which write that
+constructor from their fields.
+
 A new resolver writes `decide`, and if it trains, `learn`, `learned` and `restore`. `predict` takes
 the annotation off the document before `decide` sees it, so no resolver can see the answer.
 """

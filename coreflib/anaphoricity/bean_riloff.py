@@ -11,6 +11,7 @@ from Vieira & Poesio; a head pattern keeps one word; and the vaccine's limits ar
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Self
 
 from sklearn.base import BaseEstimator
@@ -31,6 +32,7 @@ from coreflib.rules.precision.descriptions import (
 _EARLY = 3  # sentences, within which a doubtful phrase is still taken to be new
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class BeanRiloff(BaseEstimator):
     """`least` is how often a definite-only phrase must occur. `vaccine` holds two shares.
 
@@ -38,9 +40,8 @@ class BeanRiloff(BaseEstimator):
     higher one. From the lower one, it is trusted only early in a text. (0, 0) trusts them all.
     """
 
-    def __init__(self, *, least: int = 5, vaccine: tuple[float, float] = (0.25, 0.7)) -> None:
-        self.least = least
-        self.vaccine = vaccine
+    least: int = 5
+    vaccine: tuple[float, float] = (0.25, 0.7)
 
     def fit(self, documents: Iterable[Document | str]) -> Self:
         """Make the lists. No chain is read."""

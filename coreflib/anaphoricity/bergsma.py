@@ -11,6 +11,7 @@ ever recur, so we count shorter ones as well. `sizes=(4, 5)` leaves them out.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from math import log1p
 from typing import Any, Self
@@ -37,11 +38,11 @@ _IRREGULAR = {"be": "is are am was were 's 're 'm", "have": "has had 've", "do":
 _STEMS = {form: stem for stem, forms in _IRREGULAR.items() for form in forms.split()}
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Bergsma(PleonasticDetector):
     """A distributional detector of pleonastic *it*, which needs only words."""
 
-    def __init__(self, *, sizes: Sequence[int] = (2, 3, 4, 5)) -> None:
-        self.sizes = sizes
+    sizes: Sequence[int] = (2, 3, 4, 5)
 
     def fit(
         self, documents: Iterable[Document], *, unlabelled: Iterable[Document | str] = ()

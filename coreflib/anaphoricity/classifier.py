@@ -6,6 +6,7 @@ classifier: a string match or an alias is only one more clue. Of the paper we ch
 """
 
 from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -40,12 +41,12 @@ def training_set(texts: Sequence[TrainingText]) -> tuple[Array, Array]:
     return np.vstack([clue_rows(t.document, t.phrases) for t in texts if t.phrases]), labels
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class AnaphoricityClassifier(BaseEstimator):
     """Gives each phrase its probability of being anaphoric. `learner` is any classifier."""
 
-    def __init__(self, *, learner: Any = None, random_state: int | None = 0) -> None:
-        self.learner = learner
-        self.random_state = random_state
+    learner: Any = None
+    random_state: int | None = 0
 
     def fit(self, texts: Sequence[TrainingText]) -> Self:
         """Learn from phrases whose chains are known."""

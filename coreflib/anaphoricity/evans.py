@@ -7,6 +7,7 @@ there, a clue counts for more if it says more about the label.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
 
@@ -24,11 +25,11 @@ _FAR = 8  # words; longer distances are all alike
 _CLAUSE_OPENERS = frozenset(["that", "whether", "if", "who", "which", "how"])
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Evans(PleonasticDetector):
     """A memory-based detector of pleonastic *it*, for tagged text."""
 
-    def __init__(self, *, neighbours: int = 15) -> None:
-        self.neighbours = neighbours
+    neighbours: int = 15
 
     def clues(self, document: Document, position: int) -> dict[str, Any]:
         if not document.tokens[position].tag:

@@ -12,6 +12,7 @@ phrases; and a long document is labelled `BLOCK` phrases at a time.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -46,15 +47,13 @@ def propagate(to_labelled: Array, labels: Array, to_unlabelled: Array) -> Array:
     return np.linalg.solve(np.diag(totals) - between, to_labelled @ labels + _FAINT).clip(0, 1)
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class LabelPropagation(BaseEstimator):
     """Used like an `AnaphoricityClassifier`. The larger `gamma`, the nearer a neighbour must be."""
 
-    def __init__(
-        self, *, gamma: float = 4.0, sample: int = 8000, random_state: int | None = 0
-    ) -> None:
-        self.gamma = gamma
-        self.sample = sample
-        self.random_state = random_state
+    gamma: float = 4.0
+    sample: int = 8000
+    random_state: int | None = 0
 
     def fit(self, texts: Sequence[TrainingText]) -> Self:
         """Choose and weigh the labelled nodes."""

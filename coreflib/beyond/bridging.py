@@ -9,7 +9,8 @@ in the training texts and the document, and have more clues. An older entity is 
 it has the anaphor's noun.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self
 
@@ -24,6 +25,7 @@ from coreflib.metrics import Score, bridging_scores
 WINDOW = 5  # sentences
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Bridging(Linker):
     """Links the first mention of an entity to an earlier entity. Identity chains are given."""
 
@@ -31,9 +33,7 @@ class Bridging(Linker):
     reason = "indirectly, as its anchor"
     least_probability = 0.17
 
-    def __init__(self, *, weights: Mapping[str, float] | None = None, wordnet: bool = True) -> None:
-        self.weights = weights
-        self.wordnet = wordnet
+    wordnet: bool = True
 
     def suspects(self, text: Text) -> list[Mention]:
         return [mention for mention in text.phrases if text.count[mention] == 1]

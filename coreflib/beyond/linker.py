@@ -6,8 +6,8 @@ they add up to less than 0. *Clues* are facts about a candidate, and the highest
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from typing import Any, Self
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 from sklearn.base import BaseEstimator
 
@@ -33,15 +33,15 @@ Answers = dict[Mention, list[Mention]]
 """For each anaphor, a mention of each of its antecedents."""
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Linker(BaseEstimator):
     """Comes trained on GUM. Your own `weights` replace those; with `{}`, the nearest one wins."""
 
-    kind: str  # of the links that it makes
-    reason: str  # in what way an anaphor refers to its antecedent
-    least_probability: float  # for a phrase to be taken for an anaphor; tuned on dev
+    kind: ClassVar[str]  # of the links that it makes
+    reason: ClassVar[str]  # in what way an anaphor refers to its antecedent
+    least_probability: ClassVar[float]  # for a phrase to be taken for an anaphor; tuned on dev
 
-    def __init__(self, *, weights: Mapping[str, float] | None = None) -> None:
-        self.weights = weights
+    weights: Mapping[str, float] | None = None
 
     def suspects(self, text: Text) -> Iterable[Mention]:
         """The phrases that could be anaphors."""

@@ -13,6 +13,7 @@ also prunes each path's own children by `delta`, which drops none that the globa
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +63,7 @@ def bell_tree_levels(
         yield Level(labels, log_scores, parents, pruned=len(kept) < len(totals))
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class BellTree(BaseEstimator):
     """The search, with link probabilities made from pair scores. Unlisted pairs are passed over.
 
@@ -70,10 +72,9 @@ class BellTree(BaseEstimator):
     best-first's, apart from ties. `link="mean"` is our variant, in which every member has a say.
     """
 
-    def __init__(self, *, link: str = "max", beam: int = 20, delta: float = 0.001) -> None:
-        self.link = link
-        self.beam = beam
-        self.delta = delta
+    link: str = "max"
+    beam: int = 20
+    delta: float = 0.001
 
     def __call__(self, scores: PairScores, threshold: float = 0.5) -> Clustering:
         labels, steps, pruned = best_path(self.levels(scores, threshold))

@@ -15,7 +15,7 @@ The cut weight and the rule's features are the paper's, and are in `cuts.py`. De
 """
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -40,11 +40,11 @@ StoppingRule = Callable[[list[float], Array, Array], float]
 """From a cut's features and the mentions on its two sides, the probability that it is wrong."""
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class BestCut(BaseEstimator):
     """A graph of more than `max_size` mentions is left to greedy correlation clustering."""
 
-    def __init__(self, *, max_size: int = 60) -> None:
-        self.max_size = max_size
+    max_size: int = 60
 
     def __call__(self, scores: PairScores, threshold: float = 0.5) -> Clustering:
         if not hasattr(self, "weights_"):

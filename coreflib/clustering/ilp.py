@@ -15,6 +15,7 @@ left out, and his paper was not checked.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice, pairwise
 from time import monotonic
@@ -35,6 +36,7 @@ from coreflib.settings import check_bounds
 _MAX_ROUNDS = 30
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class TransitiveILP(BaseEstimator):
     """A component that needs more than `max_constraints` is searched greedily instead.
 
@@ -42,9 +44,8 @@ class TransitiveILP(BaseEstimator):
     which makes the result depend on the machine.
     """
 
-    def __init__(self, *, max_constraints: int = 1000, max_seconds: int = 20) -> None:
-        self.max_constraints = max_constraints
-        self.max_seconds = max_seconds
+    max_constraints: int = 1000
+    max_seconds: int = 20
 
     def __call__(self, scores: PairScores, threshold: float = 0.5) -> Clustering:
         check_bounds(**self.get_params())

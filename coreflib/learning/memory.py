@@ -16,6 +16,7 @@ from coreflib.settings import at_least
 _DISTANCES_AT_ONCE = 2**18
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class MemoryBased(BinaryClassifier):
     """After TiMBL's IB1 (Daelemans & Van den Bosch 2005), with the weighted overlap distance.
 
@@ -27,8 +28,7 @@ class MemoryBased(BinaryClassifier):
     It has not been compared with TiMBL's own output.
     """
 
-    def __init__(self, *, k: int = 1) -> None:
-        self.k = k
+    k: int = 1
 
     def learn(self, rows: Array, labels: Array) -> "PlainMemory":
         bins = Bins.of(rows)

@@ -27,6 +27,7 @@ _BATCH = 1024  # rows that are made dense at a time
 _LOOK_AHEAD = 48  # rows that are tested at a time for the next mistake
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class VotedPerceptron(BinaryClassifier):
     """Its probability is the share of the votes for "yes".
 
@@ -38,18 +39,10 @@ class VotedPerceptron(BinaryClassifier):
 
     _accept_sparse = "csr"
 
-    def __init__(
-        self,
-        *,
-        epochs: int = 3,
-        average: bool = False,
-        shuffle: bool = True,
-        random_state: int | None = None,
-    ) -> None:
-        self.epochs = epochs
-        self.average = average
-        self.shuffle = shuffle
-        self.random_state = random_state
+    epochs: int = 3
+    average: bool = False
+    shuffle: bool = True
+    random_state: int | None = None
 
     def learn(self, rows: Any, labels: Array) -> "PlainVotes | PlainLinear":
         arrange = check_random_state(self.random_state).permutation if self.shuffle else np.arange

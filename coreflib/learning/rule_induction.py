@@ -7,6 +7,7 @@
 'a > 0.5'
 """
 
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -22,6 +23,7 @@ from coreflib.settings import at_least
 _SPARE_BITS = 64
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Ripper(BinaryClassifier):
     """IREP*, followed by `optimisations` passes that reconsider each rule.
 
@@ -34,9 +36,8 @@ class Ripper(BinaryClassifier):
     binned; and a rule's variants are compared before useless rules are deleted, not after.
     """
 
-    def __init__(self, *, optimisations: int = 2, random_state: int | None = None) -> None:
-        self.optimisations = optimisations
-        self.random_state = random_state
+    optimisations: int = 2
+    random_state: int | None = None
 
     def learn(self, rows: Array, labels: Array) -> PlainRules:
         bins = Bins.of(rows)

@@ -14,7 +14,7 @@ The terms, their weights and the radius are those of the paper's Table 2 and sec
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import numpy as np
@@ -38,15 +38,13 @@ _ANY_CLASS = (1 << 6) - 1
 _LISTS = {"time": _TIME, "place": _PLACE, "creature": _CREATURE, "group": _GROUP}
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class CardieWagstaff(Resolver):
     """Needs no training. A candidate's score is its distance, so lower is better."""
 
-    def __init__(
-        self, *, radius: float = 4, window: int | None = WINDOW, mentions: MentionSource = "parser"
-    ) -> None:
-        self.radius = radius
-        self.window = window
-        self.mentions = mentions
+    radius: float = 4
+    window: int | None = WINDOW
+    mentions: MentionSource = "parser"
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

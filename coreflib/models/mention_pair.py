@@ -5,7 +5,7 @@ learner and its clustering. Each is an argument here, so a paper's system is a f
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,7 @@ InstanceScheme = Callable[
 ]
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class MentionPair(FeaturedResolver):
     """A mention-pair resolver.
 
@@ -47,39 +48,18 @@ class MentionPair(FeaturedResolver):
       puts below `anaphoricity_threshold` gets no antecedent.
     """
 
-    # For a subclass whose own constructor sets only the other arguments.
+    features: Sequence[Feature] = SOON_FEATURES
+    instances: InstanceScheme = soon_instances
     selection: Callable[[Array, Array, Array], Array] | None = None
     pair_filter: Filter | None = None
+    learner: Any = None
+    clustering: Callable[[PairScores, float], Clustering] = closest_first
+    threshold: float = 0.5
     anaphoricity: Any = None
-
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = SOON_FEATURES,
-        instances: InstanceScheme = soon_instances,
-        selection: Callable[[Array, Array, Array], Array] | None = None,
-        pair_filter: Filter | None = None,
-        learner: Any = None,
-        clustering: Callable[[PairScores, float], Clustering] = closest_first,
-        threshold: float = 0.5,
-        anaphoricity: Any = None,
-        anaphoricity_threshold: float = 0.0,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "parser",
-        random_state: int | None = 0,
-    ) -> None:
-        self.features = features
-        self.instances = instances
-        self.selection = selection
-        self.pair_filter = pair_filter
-        self.learner = learner
-        self.clustering = clustering
-        self.threshold = threshold
-        self.anaphoricity = anaphoricity
-        self.anaphoricity_threshold = anaphoricity_threshold
-        self.window = window
-        self.mentions = mentions
-        self.random_state = random_state
+    anaphoricity_threshold: float = 0.0
+    window: int | None = WINDOW
+    mentions: MentionSource = "parser"
+    random_state: int | None = 0
 
     def learn(self, documents: Sequence[Document]) -> None:
         learner = new_learner(self.learner, decision_tree(), self.random_state)

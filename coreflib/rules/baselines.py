@@ -1,6 +1,7 @@
 """Our own baselines for other languages: matching heads, and a rule for dropped pronouns."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import takewhile
 
 from coreflib.decisions import Candidate, Decision
@@ -12,12 +13,12 @@ from coreflib.resolver import MentionSource, Resolver
 _REACH = 2  # sentences before the zero's own
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class StringMatch(Resolver):
     """Links a phrase to the last one that has the same head word. It leaves zeros alone."""
 
-    def __init__(self, *, profile: Profile = DUTCH, mentions: MentionSource = "parser") -> None:
-        self.profile = profile
-        self.mentions = mentions
+    profile: Profile = DUTCH
+    mentions: MentionSource = "parser"
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
@@ -40,6 +41,7 @@ class StringMatch(Resolver):
         return Decision(phrases[index].mention, None, reason="it has no word to match")
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ZeroResolver(StringMatch):
     """A dropped subject or possessor takes the nearest subject, and a dropped object an object.
 
@@ -48,18 +50,9 @@ class ZeroResolver(StringMatch):
     With neither `constraints` nor `roles`, a zero simply takes the phrase before it.
     """
 
-    def __init__(
-        self,
-        *,
-        constraints: bool = True,
-        roles: bool = True,
-        profile: Profile = HUNGARIAN,
-        mentions: MentionSource = "parser",
-    ) -> None:
-        self.constraints = constraints
-        self.roles = roles
-        self.profile = profile
-        self.mentions = mentions
+    constraints: bool = True
+    roles: bool = True
+    profile: Profile = HUNGARIAN
 
     def decide_zero(
         self, document: Document, phrases: Sequence[NounPhrase], index: int

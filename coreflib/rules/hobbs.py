@@ -20,6 +20,7 @@ Marta = She
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 
 from coreflib.decisions import Decision
@@ -100,6 +101,7 @@ def is_reflexive(pronoun: Phrase) -> bool:
     return pronoun.text.lower().endswith(("self", "selves"))
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Hobbs(Resolver):
     """Resolves third-person pronouns by searching trees. `search` may be a version of your own.
 
@@ -108,20 +110,11 @@ class Hobbs(Resolver):
     other subjects of its sentence.
     """
 
-    def __init__(
-        self,
-        *,
-        mentions: MentionSource = "parser",
-        lookback: int = 20,
-        search: Search = hobbs_search,
-        selection: bool = False,
-        aspect: bool = False,
-    ) -> None:
-        self.mentions = mentions
-        self.lookback = lookback
-        self.search = search
-        self.selection = selection
-        self.aspect = aspect
+    mentions: MentionSource = "parser"
+    lookback: int = 20
+    search: Search = hobbs_search
+    selection: bool = False
+    aspect: bool = False
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

@@ -8,6 +8,7 @@ an aunt = She
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from coreflib.decisions import Decision
 from coreflib.document import Document
@@ -17,22 +18,16 @@ from coreflib.resolver import MentionSource, Resolver
 from coreflib.rules.pronouns import Proposal, first_that_agrees, pronouns_among
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Recency(Resolver):
     """Links each third-person pronoun to the nearest earlier phrase that agrees.
 
     With `all_constraints`, the phrase must also pass binding, i-within-i and the speaker test.
     """
 
-    def __init__(
-        self,
-        *,
-        mentions: MentionSource = "parser",
-        lookback: int = 20,
-        all_constraints: bool = False,
-    ) -> None:
-        self.mentions = mentions
-        self.lookback = lookback
-        self.all_constraints = all_constraints
+    mentions: MentionSource = "parser"
+    lookback: int = 20
+    all_constraints: bool = False
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

@@ -6,7 +6,7 @@ are pooled over each chain so far, and the anaphor joins the chain with the best
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -46,6 +46,7 @@ _EPOCHS = 5
 _NEGATIVES_KEPT = 0.25  # for the trees, which would be slow on all; saved models rely on it
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Committee(FeaturedResolver):
     """A chain needs a vote above `threshold`.
 
@@ -53,18 +54,10 @@ class Committee(FeaturedResolver):
     mention detector's rounds of boosting.
     """
 
-    def __init__(
-        self,
-        *,
-        effort: int = 1,
-        threshold: float = 0.33,
-        mentions: MentionSource = "learned",
-        random_state: int | None = 0,
-    ) -> None:
-        self.effort = effort
-        self.threshold = threshold
-        self.mentions = mentions
-        self.random_state = random_state
+    effort: int = 1
+    threshold: float = 0.33
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
 
     @property
     def features(self) -> Sequence[Feature]:  # type: ignore[override]

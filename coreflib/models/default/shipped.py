@@ -5,6 +5,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Self
@@ -19,13 +20,13 @@ from coreflib.resolver import MentionSource, Resolver
 WEIGHTS = Path(__file__).with_name("weights.json.gz")
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Default(Resolver):
     """It is trained already, so `fit` changes nothing. To train its like, use `committee`."""
 
     is_ready = True
 
-    def __init__(self, *, mentions: MentionSource = "learned") -> None:
-        self.mentions = mentions
+    mentions: MentionSource = "learned"
 
     @property
     def trained(self) -> Resolver:

@@ -12,6 +12,7 @@ each have their own weights, as in Denis & Baldridge (2008).
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,7 @@ from coreflib.models.entity.incremental import (
 from coreflib.resolver import MentionSource
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class ClusterRanker(IncrementalResolver):
     """A cluster ranker. For the settings that describe a cluster, see `EntityMention`.
 
@@ -46,30 +48,16 @@ class ClusterRanker(IncrementalResolver):
     - `penalty` is the strength of the L2 penalty on the weights.
     """
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = PAIR_FEATURES,
-        cluster_features: Sequence[Feature] = CLUSTER_FEATURES,
-        predicates: Sequence[str] = ("bins", "size"),
-        anaphoricity: Any = None,
-        anaphoricity_threshold: float = 0.5,
-        specialised: bool = True,
-        penalty: float = 10.0,
-        pair_filter: Filter | None = near_or_alike,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "learned",
-    ) -> None:
-        self.features = features
-        self.cluster_features = cluster_features
-        self.predicates = predicates
-        self.anaphoricity = anaphoricity
-        self.anaphoricity_threshold = anaphoricity_threshold
-        self.specialised = specialised
-        self.penalty = penalty
-        self.pair_filter = pair_filter
-        self.window = window
-        self.mentions = mentions
+    features: Sequence[Feature] = PAIR_FEATURES
+    cluster_features: Sequence[Feature] = CLUSTER_FEATURES
+    predicates: Sequence[str] = ("bins", "size")
+    anaphoricity: Any = None
+    anaphoricity_threshold: float = 0.5
+    specialised: bool = True
+    penalty: float = 10.0
+    pair_filter: Filter | None = near_or_alike
+    window: int | None = WINDOW
+    mentions: MentionSource = "learned"
 
     def learn(self, documents: Sequence[Document]) -> None:
         classifier = untrained_copy(self.anaphoricity)

@@ -15,7 +15,7 @@ clustered 500 phrases at a time, and a pair that a stretch leaves unmerged is th
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from numbers import Real
 from typing import Any
 
@@ -41,27 +41,17 @@ from coreflib.resolver import MentionSource
 from coreflib.settings import check_bounds
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Culotta(FeaturedResolver):
     """Merging stops when no set would score above the `threshold`. We tuned that on dev."""
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = PAIR_FEATURES,
-        epochs: int = 1,
-        threshold: float = -1.0,
-        pair_filter: Filter | None = near_or_alike,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "learned",
-        random_state: int | None = 0,
-    ) -> None:
-        self.features = features
-        self.epochs = epochs
-        self.threshold = threshold
-        self.pair_filter = pair_filter
-        self.window = window
-        self.mentions = mentions
-        self.random_state = random_state
+    features: Sequence[Feature] = PAIR_FEATURES
+    epochs: int = 1
+    threshold: float = -1.0
+    pair_filter: Filter | None = near_or_alike
+    window: int | None = WINDOW
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
 
     def learn(self, documents: Sequence[Document]) -> None:
         check_bounds(epochs=self.epochs)

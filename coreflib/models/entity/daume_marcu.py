@@ -12,7 +12,7 @@ phrases later.
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,7 @@ from coreflib.resolver import MentionSource
 from coreflib.settings import check_bounds
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class DaumeMarcu(IncrementalResolver):
     """With `detect`, the search may also pass a phrase over as no mention, and learns when to.
 
@@ -43,28 +44,15 @@ class DaumeMarcu(IncrementalResolver):
 
     predicates = ("all", "any", "size")
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = PAIR_FEATURES,
-        cluster_features: Sequence[Feature] = CLUSTER_FEATURES,
-        detect: bool = False,
-        beam: int = 4,
-        epochs: int = 2,
-        pair_filter: Filter | None = near_or_alike,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "learned",
-        random_state: int | None = 0,
-    ) -> None:
-        self.features = features
-        self.cluster_features = cluster_features
-        self.detect = detect
-        self.beam = beam
-        self.epochs = epochs
-        self.pair_filter = pair_filter
-        self.window = window
-        self.mentions = mentions
-        self.random_state = random_state
+    features: Sequence[Feature] = PAIR_FEATURES
+    cluster_features: Sequence[Feature] = CLUSTER_FEATURES
+    detect: bool = False
+    beam: int = 4
+    epochs: int = 2
+    pair_filter: Filter | None = near_or_alike
+    window: int | None = WINDOW
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
 
     def learn(self, documents: Sequence[Document]) -> None:
         check_bounds(beam=self.beam, epochs=self.epochs)

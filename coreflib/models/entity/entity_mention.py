@@ -5,7 +5,7 @@ it has built itself. The defaults are no paper's system, and were chosen on Onto
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -37,6 +37,7 @@ from coreflib.resolver import MentionSource
 from coreflib.settings import check_bounds, check_choice
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class EntityMention(IncrementalResolver):
     """An entity-mention resolver. A cluster is seen through its members among the candidate pairs.
 
@@ -52,34 +53,18 @@ class EntityMention(IncrementalResolver):
       beam searches the Bell tree, whose bookkeeping grows with the square of the text's length.
     """
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = PAIR_FEATURES,
-        cluster_features: Sequence[Feature] = CLUSTER_FEATURES,
-        predicates: Sequence[str] = ("all", "most", "any", "size"),
-        reference: str = "closest",
-        instances: str = "all",
-        learner: Any = None,
-        threshold: float = 0.2,
-        beam: int = 1,
-        pair_filter: Filter | None = near_or_alike,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "learned",
-        random_state: int | None = 0,
-    ) -> None:
-        self.features = features
-        self.cluster_features = cluster_features
-        self.predicates = predicates
-        self.reference = reference
-        self.instances = instances
-        self.learner = learner
-        self.threshold = threshold
-        self.beam = beam
-        self.pair_filter = pair_filter
-        self.window = window
-        self.mentions = mentions
-        self.random_state = random_state
+    features: Sequence[Feature] = PAIR_FEATURES
+    cluster_features: Sequence[Feature] = CLUSTER_FEATURES
+    predicates: Sequence[str] = ("all", "most", "any", "size")
+    reference: str = "closest"
+    instances: str = "all"
+    learner: Any = None
+    threshold: float = 0.2
+    beam: int = 1
+    pair_filter: Filter | None = near_or_alike
+    window: int | None = WINDOW
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
 
     def learn(self, documents: Sequence[Document]) -> None:
         self._check_settings()

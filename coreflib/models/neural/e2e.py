@@ -19,6 +19,7 @@ Only the openings of the three papers, and Poesio et al.'s (2023) account, were 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -50,6 +51,7 @@ class KeptSpan(NamedTuple):
     antecedents: dict[Mention, float]  # the probability of each candidate, closest first
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class EndToEnd(NeuralResolver):
     """It keeps `spans_per_word` spans for each word, and `beam` candidates for each of them.
 
@@ -59,26 +61,14 @@ class EndToEnd(NeuralResolver):
 
     built_from = ("refinement", "clues")
 
-    def __init__(
-        self,
-        *,
-        encoder: str | Path = SMALL_ENCODER,
-        epochs: int = 6,
-        spans_per_word: float = 0.3,
-        beam: int = 30,
-        refinement: str | None = None,
-        clues: bool = True,
-        mentions: MentionSource = "learned",
-        random_state: int | None = 0,
-    ) -> None:
-        self.encoder = encoder
-        self.epochs = epochs
-        self.spans_per_word = spans_per_word
-        self.beam = beam
-        self.refinement = refinement
-        self.clues = clues
-        self.mentions = mentions
-        self.random_state = random_state
+    encoder: str | Path = SMALL_ENCODER
+    epochs: int = 6
+    spans_per_word: float = 0.3
+    beam: int = 30
+    refinement: str | None = None
+    clues: bool = True
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
 
     @property
     def is_ready(self) -> bool:

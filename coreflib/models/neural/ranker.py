@@ -9,6 +9,7 @@ second network redraws the boundaries once the chains are made.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -38,29 +39,19 @@ _FEATURES = committee_features()
 _RATE = 2e-3
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class NeuralRanker(NeuralResolver, FeaturedResolver):
     """A chain needs a vote above `threshold`. The scores of `effort` networks are averaged."""
 
     built_from = ("effort",)
 
-    def __init__(
-        self,
-        *,
-        encoder: str | Path = SMALL_ENCODER,
-        features: Sequence[Feature] = _FEATURES,
-        epochs: int = 4,
-        effort: int = 1,
-        threshold: float = 0.35,
-        mentions: MentionSource = "learned",
-        random_state: int | None = 0,
-    ) -> None:
-        self.encoder = encoder
-        self.features = features
-        self.epochs = epochs
-        self.effort = effort
-        self.threshold = threshold
-        self.mentions = mentions
-        self.random_state = random_state
+    encoder: str | Path = SMALL_ENCODER
+    features: Sequence[Feature] = _FEATURES
+    epochs: int = 4
+    effort: int = 1
+    threshold: float = 0.35
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
 
     def learn(self, documents: Sequence[Document]) -> None:
         from coreflib.models.neural.pair_network import Evidence

@@ -1,6 +1,7 @@
 """Two models that give each candidate a linear score and take the best. They differ in training."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -60,6 +61,7 @@ class LinearRanker(CompetingResolver):
         return scores, np.zeros(len(np.unique(anaphors)))
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class MentionRanker(LinearRanker):
     """Denis & Baldridge (2007, 2008): a maximum-entropy ranker over all the candidates at once.
 
@@ -87,30 +89,16 @@ class MentionRanker(LinearRanker):
     features, which in a linear model comes to the same.
     """
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = FEATURES,
-        anaphoricity: Any = None,
-        anaphoricity_threshold: float = 0.4,
-        specialised: bool = True,
-        target: str = "any",
-        penalty: float = 5.0,
-        pair_filter: Filter | None = near_or_alike,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "learned",
-        profile: Profile = ENGLISH,
-    ) -> None:
-        self.features = features
-        self.anaphoricity = anaphoricity
-        self.anaphoricity_threshold = anaphoricity_threshold
-        self.specialised = specialised
-        self.target = target
-        self.penalty = penalty
-        self.pair_filter = pair_filter
-        self.window = window
-        self.mentions = mentions
-        self.profile = profile
+    features: Sequence[Feature] = FEATURES
+    anaphoricity: Any = None
+    anaphoricity_threshold: float = 0.4
+    specialised: bool = True
+    target: str = "any"
+    penalty: float = 5.0
+    pair_filter: Filter | None = near_or_alike
+    window: int | None = WINDOW
+    mentions: MentionSource = "learned"
+    profile: Profile = ENGLISH
 
     def train(self, documents: Sequence[Arcs]) -> None:
         check_choice("target", self.target, ("any", "closest"))
@@ -131,6 +119,7 @@ class MentionRanker(LinearRanker):
         return shares, np.exp(-log_totals.clip(0))
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class LatentTree(LinearRanker):
     """Fernandes, dos Santos & Milidiú (2012): a structured perceptron over trees of antecedents.
 
@@ -144,28 +133,15 @@ class LatentTree(LinearRanker):
     induced features, so the search, the margin and the root's cost are as we remember them.
     """
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = FEATURES,
-        specialised: bool = True,
-        epochs: int = 20,
-        margin: float = 100.0,
-        root_cost: float = 1.5,
-        pair_filter: Filter | None = near_or_alike,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "learned",
-        random_state: int | None = 0,
-    ) -> None:
-        self.features = features
-        self.specialised = specialised
-        self.epochs = epochs
-        self.margin = margin
-        self.root_cost = root_cost
-        self.pair_filter = pair_filter
-        self.window = window
-        self.mentions = mentions
-        self.random_state = random_state
+    features: Sequence[Feature] = FEATURES
+    specialised: bool = True
+    epochs: int = 20
+    margin: float = 100.0
+    root_cost: float = 1.5
+    pair_filter: Filter | None = near_or_alike
+    window: int | None = WINDOW
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
 
     def train(self, documents: Sequence[Arcs]) -> None:
         self.ranker_ = latent_perceptron(

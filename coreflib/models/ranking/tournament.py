@@ -18,6 +18,7 @@ For speed, an anaphor's matches are all classified in one call, though eliminati
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -47,6 +48,7 @@ from coreflib.models.ranking.competing import FEATURES, CompetingResolver
 from coreflib.resolver import MentionSource
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Tournament(CompetingResolver):
     """Matches between two candidates, arranged by `decoding`: `elimination` or `round_robin`.
 
@@ -55,28 +57,15 @@ class Tournament(CompetingResolver):
       `anaphoricity_threshold` gets no antecedent.
     """
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = FEATURES,
-        learner: Any = None,
-        decoding: Callable[[Beats], Outcome] = elimination,
-        anaphoricity: Any = None,
-        anaphoricity_threshold: float = 0.4,
-        pair_filter: Filter | None = near_or_alike,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "learned",
-        random_state: int | None = 0,
-    ) -> None:
-        self.features = features
-        self.learner = learner
-        self.decoding = decoding
-        self.anaphoricity = anaphoricity
-        self.anaphoricity_threshold = anaphoricity_threshold
-        self.pair_filter = pair_filter
-        self.window = window
-        self.mentions = mentions
-        self.random_state = random_state
+    features: Sequence[Feature] = FEATURES
+    learner: Any = None
+    decoding: Callable[[Beats], Outcome] = elimination
+    anaphoricity: Any = None
+    anaphoricity_threshold: float = 0.4
+    pair_filter: Filter | None = near_or_alike
+    window: int | None = WINDOW
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
 
     def train(self, documents: Sequence[Arcs]) -> None:
         learner = new_learner(self.learner, maximum_entropy(), self.random_state)

@@ -12,7 +12,7 @@ makes its lists of candidates, and `em` has its model. Departures:
 
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -33,6 +33,7 @@ UNKNOWN = "<rare>"
 _QUOTES = frozenset(['"', "“", "”", "``", "''"])
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class PronounEM(Resolver):
     """Resolves third-person pronouns by tables that it learns without labels.
 
@@ -46,24 +47,13 @@ class PronounEM(Resolver):
     needs_training = True
     needs_labels = False
 
-    def __init__(
-        self,
-        *,
-        iterations: int = 2,
-        factors: Sequence[str] = FACTORS,
-        smoothing: Sequence[float] = (0.001, 0.00001),
-        informed_start: bool = True,
-        word_lists: bool = False,
-        lookback: int = 1,
-        mentions: MentionSource = "parser",
-    ) -> None:
-        self.iterations = iterations
-        self.factors = factors
-        self.smoothing = smoothing
-        self.informed_start = informed_start
-        self.word_lists = word_lists
-        self.lookback = lookback
-        self.mentions = mentions
+    iterations: int = 2
+    factors: Sequence[str] = FACTORS
+    smoothing: Sequence[float] = (0.001, 0.00001)
+    informed_start: bool = True
+    word_lists: bool = False
+    lookback: int = 1
+    mentions: MentionSource = "parser"
 
     def learn(self, documents: Sequence[Document]) -> None:
         self._check_settings()

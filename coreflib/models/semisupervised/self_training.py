@@ -12,6 +12,7 @@ bear. Departures:
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from math import ceil
 from typing import Any, Self
 
@@ -40,26 +41,18 @@ _FEATURES = pronoun_features()
 _AMBIGUOUS_SHARE = 0.2
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SupervisedTwin(FeaturedResolver):
     """The paper's yardstick: the same candidates, features and learner, but labels from a key.
 
     A pronoun takes the candidate with the highest probability, however low that is.
     """
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = _FEATURES,
-        learner: Any = None,
-        lookback: int = 2,
-        mentions: MentionSource = "parser",
-        random_state: int | None = 0,
-    ) -> None:
-        self.features = features
-        self.learner = learner
-        self.lookback = lookback
-        self.mentions = mentions
-        self.random_state = random_state
+    features: Sequence[Feature] = _FEATURES
+    learner: Any = None
+    lookback: int = 2
+    mentions: MentionSource = "parser"
+    random_state: int | None = 0
 
     def learn(self, documents: Sequence[Document]) -> None:
         rows, labels, _ = self._instances(documents)
@@ -110,27 +103,13 @@ class SupervisedTwin(FeaturedResolver):
         self.learner_ = learner.fit(rows, labels)
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SelfTraining(SupervisedTwin):
     """Learns from raw text. `changes_` counts the pronouns whose label moved in each round."""
 
     needs_labels = False
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = _FEATURES,
-        learner: Any = None,
-        lookback: int = 2,
-        rounds: int = 30,
-        mentions: MentionSource = "parser",
-        random_state: int | None = 0,
-    ) -> None:
-        self.features = features
-        self.learner = learner
-        self.lookback = lookback
-        self.rounds = rounds
-        self.mentions = mentions
-        self.random_state = random_state
+    rounds: int = 30
 
     def fit(
         self, documents: Iterable[Document | str], *, unlabelled: Iterable[Document | str] = ()

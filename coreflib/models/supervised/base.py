@@ -1,7 +1,7 @@
 """A resolver that scores a partition by adding up a linear score for each pair that it joins."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -27,10 +27,10 @@ FEATURES = get_features(
     *("i_role", "i_determiner", "j_determiner", "j_which_pronoun", "compatible_between"),
     *("same_participant", "i_confidence", "j_confidence"),
 )
-EPOCHS, WINDOW = 15, 30
 _KINDS = 4  # neither phrase is a pronoun, the anaphor is, the antecedent is, or both are
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class PartitionResolver(FeaturedResolver):
     """A subclass writes `train`. `trained_on="pairs"` makes it its own baseline.
 
@@ -38,24 +38,13 @@ class PartitionResolver(FeaturedResolver):
     `threshold` is taken from every score when resolving, so a negative one gives more links.
     """
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = FEATURES,
-        epochs: int = EPOCHS,
-        trained_on: str = "partitions",
-        threshold: float = 0.0,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "learned",
-        random_state: int | None = 0,
-    ) -> None:
-        self.features = features
-        self.epochs = epochs
-        self.trained_on = trained_on
-        self.threshold = threshold
-        self.window = window
-        self.mentions = mentions
-        self.random_state = random_state
+    features: Sequence[Feature] = FEATURES
+    epochs: int = 15
+    trained_on: str = "partitions"
+    threshold: float = 0.0
+    window: int | None = 30
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
 
     def train(self, graphs: Sequence[Graph]) -> Array:
         """One weight for each column of the graphs' rows."""

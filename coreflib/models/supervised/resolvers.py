@@ -7,14 +7,13 @@ by `heaviest_partition`, which is greedy on large components and then says so in
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from coreflib.arrays import Array
-from coreflib.features import Feature
-from coreflib.models.supervised.base import EPOCHS, FEATURES, WINDOW, PartitionResolver
+from coreflib.models.supervised.base import PartitionResolver
 from coreflib.models.supervised.graphs import Graph
 from coreflib.models.supervised.perceptron import train_perceptron
 from coreflib.models.supervised.svm import train_svm
-from coreflib.resolver import MentionSource
 
 
 class McCallumWellner(PartitionResolver):
@@ -29,6 +28,7 @@ class McCallumWellner(PartitionResolver):
         return train_perceptron(graphs, self.epochs, self.random_state)
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class FinleyJoachims(PartitionResolver):
     """Finley & Joachims (2005): the true partition must beat every other by that one's loss.
 
@@ -38,28 +38,8 @@ class FinleyJoachims(PartitionResolver):
     epochs may run out before the optimum is reached.
     """
 
-    def __init__(
-        self,
-        *,
-        features: Sequence[Feature] = FEATURES,
-        cost: float = 30_000,
-        epochs: int = EPOCHS,
-        trained_on: str = "partitions",
-        threshold: float = -0.5,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "learned",
-        random_state: int | None = 0,
-    ) -> None:
-        super().__init__(
-            features=features,
-            epochs=epochs,
-            trained_on=trained_on,
-            threshold=threshold,
-            window=window,
-            mentions=mentions,
-            random_state=random_state,
-        )
-        self.cost = cost
+    cost: float = 30_000
+    threshold: float = -0.5
 
     def train(self, graphs: Sequence[Graph]) -> Array:
         return train_svm(graphs, self.cost, self.epochs, self.random_state)

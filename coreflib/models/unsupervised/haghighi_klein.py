@@ -18,6 +18,7 @@ Time grows with the square of a document's length. Departures:
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
@@ -40,31 +41,19 @@ _CLASH = -8  # the log probability that a noun shows a profile other than its en
 _RANK_BY_RECENCY, _LOW, _NONE = (0, 1, 1, 2, 2, 2), 3, 4
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class HaghighiKlein(Unsupervised):
     """A candidate's score is its entity's probability, given where all other mentions ended up."""
 
-    def __init__(
-        self,
-        *,
-        concentration: float = 0.1,
-        head_prior: float = 1e-6,
-        noun_agreement: bool = True,
-        lookahead: bool = False,
-        sweeps: int = 20,
-        iterations: int = 5,
-        max_documents: int = 30,
-        mentions: MentionSource = "parser",
-        random_state: int | None = 0,
-    ) -> None:
-        self.concentration = concentration
-        self.head_prior = head_prior
-        self.noun_agreement = noun_agreement
-        self.lookahead = lookahead
-        self.sweeps = sweeps
-        self.iterations = iterations
-        self.max_documents = max_documents
-        self.mentions = mentions
-        self.random_state = random_state
+    concentration: float = 0.1
+    head_prior: float = 1e-6
+    noun_agreement: bool = True
+    lookahead: bool = False
+    sweeps: int = 20
+    iterations: int = 5
+    max_documents: int = 30
+    mentions: MentionSource = "parser"
+    random_state: int | None = 0
 
     def learn(self, documents: Sequence[Document]) -> None:
         random = np.random.default_rng(self.random_state)

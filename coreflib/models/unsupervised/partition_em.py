@@ -20,6 +20,7 @@ EM, which never lowers the likelihood times the prior that adding one stands for
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -48,29 +49,18 @@ _THRESHOLD = 0.8 / (1 + 0.8)  # where joining ties with starting, at a start pen
 _CANDIDATES = 10
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class PartitionEM(Unsupervised):
     """A candidate's score is the probability that the pair corefers, by Bayes' rule."""
 
-    def __init__(
-        self,
-        *,
-        n_best: int = 50,
-        weights: str = "search",
-        seed_documents: int = 0,
-        window: int | None = WINDOW,
-        iterations: int = 5,
-        max_documents: int = 30,
-        mentions: MentionSource = "parser",
-        random_state: int | None = 0,
-    ) -> None:
-        self.n_best = n_best
-        self.weights = weights
-        self.seed_documents = seed_documents
-        self.window = window
-        self.iterations = iterations
-        self.max_documents = max_documents
-        self.mentions = mentions
-        self.random_state = random_state
+    n_best: int = 50
+    weights: str = "search"
+    seed_documents: int = 0
+    window: int | None = WINDOW
+    iterations: int = 5
+    max_documents: int = 30
+    mentions: MentionSource = "parser"
+    random_state: int | None = 0
 
     @property
     def needs_labels(self) -> bool:  # type: ignore[override]

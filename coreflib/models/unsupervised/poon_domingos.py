@@ -17,6 +17,7 @@ and number, and appositives and predicate nominals corefer. `WEIGHTS` are the pa
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 from math import comb
 from typing import Any
@@ -39,25 +40,16 @@ WEIGHTS = {"clusters": -1, "distance": -1, "same heads": 100, "different heads":
 FAR = 30
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class PoonDomingos(Unsupervised):
     """A candidate's score is what the partition gains if the mention joins its cluster."""
 
-    def __init__(
-        self,
-        *,
-        predicate_nominals: bool = True,
-        sweeps: int = 5,
-        iterations: int = 2,
-        max_documents: int = 30,
-        mentions: MentionSource = "parser",
-        random_state: int | None = 0,
-    ) -> None:
-        self.predicate_nominals = predicate_nominals
-        self.sweeps = sweeps
-        self.iterations = iterations
-        self.max_documents = max_documents
-        self.mentions = mentions
-        self.random_state = random_state
+    predicate_nominals: bool = True
+    sweeps: int = 5
+    iterations: int = 2
+    max_documents: int = 30
+    mentions: MentionSource = "parser"
+    random_state: int | None = 0
 
     def learn(self, documents: Sequence[Document]) -> None:
         texts, random = self.texts(documents), np.random.default_rng(self.random_state)

@@ -20,6 +20,7 @@ transition. From "A centering approach to pronouns", ACL 25. Departures:
 
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -87,21 +88,14 @@ def preference(reading: Reading) -> tuple[bool, int, int]:
     return bool(reading.ruled_out), -len(reading.antecedents), TRANSITIONS.index(reading.transition)
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class BFP(Resolver):
     """Resolves an utterance's third-person pronouns together. `ranking` may be your own."""
 
-    def __init__(
-        self,
-        *,
-        mentions: MentionSource = "parser",
-        lookback: int = 20,
-        most_readings: int = 1000,
-        ranking: Ranking = by_role,
-    ) -> None:
-        self.mentions = mentions
-        self.lookback = lookback
-        self.most_readings = most_readings
-        self.ranking = ranking
+    mentions: MentionSource = "parser"
+    lookback: int = 20
+    most_readings: int = 1000
+    ranking: Ranking = by_role
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

@@ -17,6 +17,7 @@ Marta = She
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from coreflib.decisions import Decision
 from coreflib.document import Document
@@ -46,21 +47,14 @@ def lrc_search(
         yield from cf
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class LRC(Resolver):
     """Resolves third-person pronouns from left to right. `ranking` and `search` may be your own."""
 
-    def __init__(
-        self,
-        *,
-        mentions: MentionSource = "parser",
-        lookback: int = 20,
-        ranking: Ranking = by_depth,
-        search: Search = lrc_search,
-    ) -> None:
-        self.mentions = mentions
-        self.lookback = lookback
-        self.ranking = ranking
-        self.search = search
+    mentions: MentionSource = "parser"
+    lookback: int = 20
+    ranking: Ranking = by_depth
+    search: Search = lrc_search
 
     def decide(self, document: Document, phrases: Phrases, explain: bool) -> Iterator[Decision]:
         discourse = Discourse(document, phrases)

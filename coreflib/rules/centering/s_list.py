@@ -17,6 +17,7 @@ COLING-ACL. Departures:
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from coreflib.decisions import Decision
 from coreflib.document import Document
@@ -51,15 +52,13 @@ def status(phrase: NounPhrase, discourse: Discourse) -> str:
     return "mediated" if has_determiner else "old"
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SList(Resolver):
     """Resolves third-person pronouns from a list of at most `length` entities."""
 
-    def __init__(
-        self, *, mentions: MentionSource = "parser", lookback: int = 20, length: int = 5
-    ) -> None:
-        self.mentions = mentions
-        self.lookback = lookback
-        self.length = length
+    mentions: MentionSource = "parser"
+    lookback: int = 20
+    length: int = 5
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

@@ -23,6 +23,7 @@ project's formalisation of her thesis. Departures:
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from coreflib.decisions import Decision
@@ -145,12 +146,12 @@ def _noted(phrases: Iterable[NounPhrase], note: str) -> list[Proposal]:
     return [Proposal(phrase, note) for phrase in phrases]
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Sidner(Resolver):
     """Resolves third-person pronouns from a discourse focus and an actor focus."""
 
-    def __init__(self, *, mentions: MentionSource = "parser", depth: int = 20) -> None:
-        self.mentions = mentions
-        self.depth = depth
+    mentions: MentionSource = "parser"
+    depth: int = 20
 
     def decide(self, document: Document, phrases: Phrases, explain: bool) -> Iterator[Decision]:
         discourse, foci = Discourse(document, phrases), Foci()

@@ -20,6 +20,7 @@ Tom = he
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from coreflib.decisions import Candidate, Decision
@@ -89,12 +90,12 @@ COGNIAC_RULES: tuple[Rule, ...] = (
 )
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class CogNIAC(Resolver):
     """Resolves the third-person pronouns that are not ambiguous, or all of them if `forced`."""
 
-    def __init__(self, *, mentions: MentionSource = "parser", forced: bool = False) -> None:
-        self.mentions = mentions
-        self.forced = forced
+    mentions: MentionSource = "parser"
+    forced: bool = False
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

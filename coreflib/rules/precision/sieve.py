@@ -29,6 +29,7 @@ A girl = her
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document, Mention
@@ -58,22 +59,16 @@ def sift(
                     break
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Sieve(Resolver):
     """Resolves every kind of mention. `passes` may be reordered, or include your own.
 
     `post_process` unlinks predicates, appositions and the like at the end, as OntoNotes wants.
     """
 
-    def __init__(
-        self,
-        *,
-        mentions: MentionSource = "parser",
-        passes: Sequence[Pass] = STANFORD_PASSES,
-        post_process: bool = True,
-    ) -> None:
-        self.mentions = mentions
-        self.passes = passes
-        self.post_process = post_process
+    mentions: MentionSource = "parser"
+    passes: Sequence[Pass] = STANFORD_PASSES
+    post_process: bool = True
 
     def phrases(self, document: Document) -> list[NounPhrase]:
         """Parser mentions go through the sieve's own detection. Any others are taken as given."""

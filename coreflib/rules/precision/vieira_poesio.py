@@ -23,6 +23,7 @@ an old mill = The mill
 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document, Mention
@@ -45,12 +46,12 @@ from coreflib.rules.precision.matching import head_word
 WINDOW = 4  # earlier sentences
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class VieiraPoesio(Resolver):
     """Resolves definite descriptions. Each decision's reason opens with the class it was given."""
 
-    def __init__(self, *, mentions: MentionSource = "parser", wordnet: bool = False) -> None:
-        self.mentions = mentions
-        self.wordnet = wordnet
+    mentions: MentionSource = "parser"
+    wordnet: bool = False
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

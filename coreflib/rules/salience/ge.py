@@ -29,6 +29,7 @@ Marta = She
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -48,16 +49,14 @@ _FACTORS = ("distance", "gender", "head", "mentions")
 _LOOKBACK = 20
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Ge(Resolver):
     """Resolves third-person pronouns by probability. `factors` can be changed after training."""
 
     needs_training = True
 
-    def __init__(
-        self, *, mentions: MentionSource = "parser", factors: Sequence[str] = _FACTORS
-    ) -> None:
-        self.mentions = mentions
-        self.factors = factors
+    mentions: MentionSource = "parser"
+    factors: Sequence[str] = _FACTORS
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

@@ -22,6 +22,7 @@ Marta = She
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document, Mention
@@ -38,6 +39,7 @@ def salience(history: History, weights: Weights) -> float:
     return sum(weights[factor] / 2**age for age, factor in sorted(earned))
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class LappinLeass(Weighted):
     """Resolves third-person pronouns by salience. `salience` may be a version of your own."""
 
@@ -54,18 +56,10 @@ class LappinLeass(Weighted):
         "backgrounded": 0,
     }
 
-    def __init__(
-        self,
-        *,
-        mentions: MentionSource = "parser",
-        weights: Weights | None = None,
-        lookback: int = 4,
-        salience: Callable[[History, Weights], float] = salience,
-    ) -> None:
-        self.mentions = mentions
-        self.weights = weights
-        self.lookback = lookback
-        self.salience = salience
+    mentions: MentionSource = "parser"
+    weights: Weights | None = None
+    lookback: int = 4
+    salience: Callable[[History, Weights], float] = salience
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

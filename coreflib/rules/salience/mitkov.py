@@ -20,6 +20,7 @@ Marta = She
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
@@ -33,6 +34,7 @@ from coreflib.rules.salience.scoring import Weighted, Weights, Window, highest_s
 _TIE_BREAKS = ("immediate reference", "collocation", "indicating verb")  # and then the nearest
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Mitkov(Weighted):
     """Resolves third-person pronouns by adding up antecedent indicators."""
 
@@ -52,18 +54,10 @@ class Mitkov(Weighted):
         "distant": -1,  # three or more sentences back, which needs a longer `lookback`
     }
 
-    def __init__(
-        self,
-        *,
-        mentions: MentionSource = "parser",
-        weights: Weights | None = None,
-        lookback: int = 2,
-        terms: Collection[str] = (),
-    ) -> None:
-        self.mentions = mentions
-        self.weights = weights
-        self.lookback = lookback
-        self.terms = terms
+    mentions: MentionSource = "parser"
+    weights: Weights | None = None
+    lookback: int = 2
+    terms: Collection[str] = ()
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

@@ -21,7 +21,7 @@ Marta = She
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import NamedTuple
 
@@ -116,12 +116,12 @@ def _with_certainty(evidence: Evidence) -> Candidate:
     return Candidate(evidence.mention, round(certainty, 9), note=itemised(factors))
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class _TwoStrategies(Resolver):
     """Gathers the evidence, nearest candidate first, and hands it to a strategy."""
 
-    def __init__(self, *, mentions: MentionSource = "parser", lookback: int = 4) -> None:
-        self.mentions = mentions
-        self.lookback = lookback
+    mentions: MentionSource = "parser"
+    lookback: int = 4
 
     @staticmethod
     def strategy(pronoun: NounPhrase, evidence: Sequence[Evidence]) -> Decision:
