@@ -89,7 +89,10 @@ def test_the_kinds_of_anaphor():
         (MentionRanker(target="first", **SMALL), "target"),
         (MentionRanker(penalty=-1, **SMALL), "penalty"),
         (MentionRanker(anaphoricity="joint", **SMALL), "anaphoricity"),
-        (MentionRanker(window=0, features=get_features("dist"), mentions=lambda _: []), "No train"),
+        (
+            MentionRanker(window=0, features=get_features("dist"), mentions=lambda _: []),
+            "needs coreferent pairs",
+        ),
         (LatentTree(epochs=0, **SMALL), "epochs"),
         (LatentTree(margin=float("nan"), **SMALL), "margin"),
     ],
