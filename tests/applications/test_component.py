@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 import coreflib.spacy_component  # noqa: F401
 from coreflib import CoreflibError
 from coreflib.language import parsing
+from coreflib.language.spacy_docs import from_spacy
 
 TEXT = "\n  Anna  Berg sat.\r\n\r\nShe read\nher book.\n\n"
 SPANS = {"coref_clusters_1": ["Anna  Berg", "She", "her"]}
@@ -39,12 +40,12 @@ def test_the_pipelines_parse_is_reused(full, monkeypatch):
 
 def test_a_reused_parse_is_the_one_that_we_would_make(full):
     text = "The pilot of the ferry is a friend of Ada."
-    assert parsing.from_spacy(full(text)).tokens == parsing.parse(text).tokens
+    assert from_spacy(full(text)).tokens == parsing.parse(text).tokens
 
 
 def test_a_part_of_a_parse_is_not_relied_on(full):
     doc = full(TEXT, disable=["lemmatizer"])
-    assert spans(doc) == SPANS and not parsing.from_spacy(doc).has_dependencies
+    assert spans(doc) == SPANS and not from_spacy(doc).has_dependencies
 
 
 @pytest.mark.parametrize("text", ["", " \n\n "])
