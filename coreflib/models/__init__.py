@@ -1,6 +1,7 @@
 """Learned resolvers, and getting, saving and loading any resolver."""
 
 from coreflib.models.cardie_wagstaff import CardieWagstaff
+from coreflib.models.discourse_filters import pronouns_on_stack, pronouns_on_vein
 from coreflib.models.languages import ranker_for
 from coreflib.models.lookup import get_model
 from coreflib.models.mention_pair import MentionPair, soon
@@ -17,6 +18,8 @@ __all__ = [
     "get_model",
     "load_model",
     "ng_cardie",
+    "pronouns_on_stack",
+    "pronouns_on_vein",
     "ranker_for",
     "save_model",
     "soon",
