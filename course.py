@@ -1,7 +1,8 @@
 """Start the course. The first run builds an environment in `.environment`.
 
 python course.py                     open JupyterLab on your own copy, in my-course/
-python course.py test [--lesson N]   run every check, or those of one lesson
+python course.py test [--quick]      run every check, or the fast ones
+python course.py site [FOLDER]       build the course as a web site, in site/
 python course.py neural              add PyTorch and the small models of lessons 16 and 17
 python course.py coreflib ...        run the coreflib command in that environment
 python course.py --help              list the commands for authors too
@@ -23,6 +24,7 @@ FIRST_LESSON = "notebooks/00-start-here.ipynb"
 PIP = ("python", "-m", "pip", "install", "--quiet")
 NEURAL_PACKAGES = ("pytorch-cpu>=2.4", "transformers>=4.45", "safetensors>=0.4")  # by conda's names
 AUTHOR_COMMANDS = {
+    "test": "[--lesson N | --install]  test one lesson, or installing with pip",
     "build": "[--lesson N]  make the notebooks from their text sources",
     "results": "[NAME ...] [--jobs N] [--missing]  recompute the stored results",
     "default-model": " train the default model again",
@@ -107,7 +109,7 @@ def main(arguments: list[str]) -> int:
     command = arguments[0] if arguments and not arguments[0].startswith("-") else ""
     if arguments[:1] in (["-h"], ["--help"]) or command not in (
         "",
-        "test",
+        "site",
         "neural",
         "coreflib",
         *AUTHOR_COMMANDS,

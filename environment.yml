@@ -32,11 +32,17 @@ dependencies:
   - nbclient>=0.10
   - nbformat>=5.9
   - psutil>=5.9
+  # The site
+  - furo>=2024.8
+  - myst-nb>=1.1
+  - sphinx>=8.0
   # The tests
   - distributed>=2024.1
   - hypothesis>=6.100
   - jupytext>=1.16
   - mypy>=1.10
   - nbval>=0.11
+  - playwright-python>=1.48
   - pytest>=8.0
+  - pytest-xdist>=3.5
   - ruff>=0.6

@@ -2,9 +2,19 @@
 
 import sys
 
-from benchmarks import clustering, grading, joint, learned, neural, resolvers, rules, scoring
+from benchmarks import (
+    clustering,
+    grading,
+    joint,
+    learned,
+    lessons,
+    neural,
+    resolvers,
+    rules,
+    scoring,
+)
 
-modules = (clustering, grading, joint, learned, neural, resolvers, rules, scoring)
+modules = (clustering, grading, joint, learned, lessons, neural, resolvers, rules, scoring)
 benchmarks = {each.__name__: each for module in modules for each in module.BENCHMARKS}
 if unknown := set(sys.argv[1:]) - set(benchmarks):
     sys.exit(f"Unknown: {', '.join(sorted(unknown))}. Choose from: {', '.join(benchmarks)}.")

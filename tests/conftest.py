@@ -1,4 +1,5 @@
 import os
+import shutil
 from functools import cache
 from pathlib import Path
 
@@ -30,8 +31,21 @@ def skip(reason):
     (pytest.fail if os.environ.get("COREFLIB_NO_SKIPS") else pytest.skip)(reason)
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "needs(*names): corpora, wordnet, neural, or models")
+def find_chromium():
+    """Chromium or Chrome, on the path or where macOS and Windows put it."""
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    places = [
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        "C:/Program Files/Google/Chrome/Application/chrome.exe",
+    ]
+    return next(filter(None, map(shutil.which, names + places)), None)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    if (program := find_chromium()) is None:
+        skip("needs Chromium or Chrome: install it, or name it in CHROMIUM")
+    return program
 
 
 def pytest_runtest_setup(item):

@@ -6,6 +6,7 @@ import pytest
 
 from tests import test_docs
 from tests.test_docs import ROOT
+from tools import lesson_map
 
 GUIDE = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
 
@@ -22,19 +23,17 @@ def rows_under(heading):
 @pytest.fixture(scope="module")
 def needs():
     """The lessons that each lesson names after "You need"."""
-    found = {}
-    for path in ROOT.glob("notebooks/source/*.md"):
-        text = " ".join(path.read_text(encoding="utf-8").split())
-        found[path.name[:2]] = set(numbers(text.split("**You need**")[1].split("**It takes**")[0]))
-    return found
+    return {number: lesson.needs for number, lesson in lesson_map.lessons().items()}
 
 
-def test_the_map_says_what_the_lessons_say(needs):
+def test_the_table_says_what_the_lessons_say(needs):
     assert {numbers(r[0])[0]: set(numbers(r[1])) for r in rows_under("What needs what")} == needs
-    drawn = {number: set() for number in needs}
-    for earlier, later in re.findall(r"^ +(L.*) -\.?-> L(\d\d)", GUIDE, re.M):
-        drawn[later] |= set(re.findall(r"L(\d\d)", earlier))
-    assert drawn == needs
+
+
+def test_the_map_leaves_out_arrows_that_others_imply():
+    needs = {"00": [], "01": ["00"], "02": ["01"], "03": ["00", "02"], "04": ["00"]}
+    course = {number: lesson_map.Lesson("", set(each)) for number, each in needs.items()}
+    assert lesson_map.arrows(course) == [("00", "01"), ("01", "02"), ("02", "03"), ("00", "04")]
 
 
 @pytest.mark.parametrize("syllabus", ["One week", "Four weeks", "A term"])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from tools import notebooks
+from tools import notebooks, testing
 from tools.notebooks import ROOT
 
 lesson_option = click.option("--lesson", type=int, metavar="N", help="Only this lesson.")
@@ -30,19 +30,21 @@ def _sources(lesson: int | None) -> list[Path]:
 
 @main.command()
 @lesson_option
-def test(lesson: int | None) -> None:
-    """Run ruff, mypy, pytest and nbval. Nothing is downloaded."""
-    built = [str(path) for source in _sources(lesson) for path in notebooks.products(source)]
-    nbval = ["pytest", "--nbval", "--nbval-current-env", "--nbval-cell-timeout=300", *built]
-    if lesson is None:
-        checks = {"ruff": ["ruff", "check"], "format": ["ruff", "format", "--check"]}
-        checks |= {"mypy": ["mypy"], "pytest": ["pytest"]}
+@click.option("--quick", is_flag=True, help="Only ruff and the fast tests.")
+@click.option("--install", is_flag=True, help="Only installing with pip, which needs a network.")
+def test(lesson: int | None, quick: bool, install: bool) -> None:
+    """Run ruff, mypy, pytest and nbval. Nothing is downloaded, except with --install."""
+    if quick + install + (lesson is not None) > 1:
+        raise click.UsageError("Choose one of --lesson, --quick and --install.")
+    built = [path for source in _sources(lesson) for path in notebooks.products(source)]
+    if quick or install:
+        checks = testing.quick() if quick else testing.installing()
     else:
-        chosen = ["tests/course/test_lessons.py", "-k", f"lesson{lesson:02}"]
-        checks = {"ruff": ["ruff", "check", *built], "pytest": ["pytest", *chosen]}
-    offline = os.environ | {"COREFLIB_OFFLINE": "1"}
+        checks = testing.everything(built) if lesson is None else testing.one_lesson(lesson, built)
+    # One thread each, since the tests share the cores among themselves.
+    offline = {"OMP_NUM_THREADS": "1", **os.environ, "COREFLIB_OFFLINE": "1"}
     failed = []
-    for name, command in (checks | {"nbval": nbval}).items():
+    for name, command in checks.items():
         click.echo(f"\n== {name} ==")
         if subprocess.call([sys.executable, "-m", *command], cwd=ROOT, env=offline):
             failed.append(name)
@@ -53,11 +55,24 @@ def test(lesson: int | None) -> None:
 @main.command()
 @lesson_option
 def build(lesson: int | None) -> None:
-    """Make and run the notebooks from their text sources."""
+    """Make and run the notebooks from their text sources, and redraw the map."""
+    from tools import pages
+
     for source in _sources(lesson):
         started = time.monotonic()
         notebooks.build(source)
         click.echo(f"{source.relative_to(ROOT)}: {time.monotonic() - started:.0f} s")
+    pages.write_all()
+
+
+@main.command()
+@click.argument("folder", type=click.Path(path_type=Path), default=ROOT / "site")
+def site(folder: Path) -> None:
+    """Build the web site: the lessons, the manual and the API reference."""
+    from tools.site import build
+
+    build(folder.resolve())
+    click.echo(f"Open {folder / 'index.html'}")
 
 
 @main.command()

@@ -1,4 +1,4 @@
-"""The pages of the manual that are made from the catalogue and the stored results."""
+"""The pages of the manual that are made from the catalogue, the lessons and the results."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from coreflib import catalogue
 from coreflib.course.results import Record, result_file, runs, stored, stored_costs
 from coreflib.files import write_text
+from tools import lesson_map
 from tools.notebooks import ROOT
 
 _RESULTS = """\
@@ -55,6 +56,7 @@ def pages() -> dict[str, str]:
     return {
         "docs/results.md": _RESULTS + "".join(_result_tables()),
         "docs/methods.md": _METHODS + _table(map(_method_row, catalogue.methods())),
+        "docs/map.svg": lesson_map.draw(),
     }
 
 

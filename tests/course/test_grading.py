@@ -19,6 +19,8 @@ from coreflib.course.grading.reports import _field
 from coreflib.course.grading.submissions import find_submissions, student_of
 from coreflib.course.grading.written import written_answers
 
+pytestmark = pytest.mark.slow
+
 MANUAL = (Path(__file__).parents[2] / "docs/grading.md").read_text(encoding="utf-8")
 PRIVATE, PUBLIC, HANDOUT = re.findall(r"```python\n(.*?)```", MANUAL, re.S)
 

@@ -115,6 +115,7 @@ def test_every_solution_passes(source):
     assert len(exercise_names(source)) >= 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", SOLUTIONS, ids=label)
 def test_the_blank_runs_and_passes_nothing(source, monkeypatch):
     blank = notebooks.blank(notebooks.read(source))
@@ -124,6 +125,7 @@ def test_the_blank_runs_and_passes_nothing(source, monkeypatch):
     assert all("not attempted" in verdict.text and not verdict for verdict in verdicts.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "exercise"), EXERCISES)
 def test_every_mistake_fails_and_is_named(name, exercise):
     assert exercise.mistakes and len(exercise.hints) >= 2
@@ -134,6 +136,7 @@ def test_every_mistake_fails_and_is_named(name, exercise):
         assert check(name, exercise.reference)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "exercise"), EXERCISES)
 def test_nonsense_fails_without_an_error(name, exercise):
     answers = [None, "", object(), lambda *arguments: 7]

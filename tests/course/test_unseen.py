@@ -22,6 +22,8 @@ from coreflib.features import Pairs
 from coreflib.rules.precision import Clusters
 from tools import notebooks
 
+pytestmark = pytest.mark.slow
+
 FUNCTIONS = {
     f"{number}.{name}": exercise
     for number in lesson_numbers()

@@ -15,6 +15,8 @@ from coreflib.features import SOON_FEATURES
 from coreflib.models import soon
 from coreflib.rules import Recency
 
+pytestmark = pytest.mark.slow
+
 NOTEBOOK = """
 from functools import cache
 from coreflib.decisions import Decision

@@ -18,6 +18,8 @@ from coreflib.models import load_model, save_model
 from coreflib.models.neural import EndToEnd, NeuralRanker, e2e, pruning
 from tests.neural.conftest import write_encoder
 
+pytestmark = pytest.mark.slow
+
 DATA = Path(__file__).parents[1] / "data"
 
 

@@ -1,0 +1,72 @@
+"""Installing with pip into a clean environment, outside the checkout. It needs a package index."""
+
+import os
+import shutil
+import subprocess
+import sys
+from importlib.metadata import distribution
+
+import pytest
+
+from course import ROOT
+
+pytestmark = pytest.mark.install
+AUTHOR = ["-c", "user.name=coreflib", "-c", "user.email=coreflib@example.invalid"]
+
+
+def wheel(folder):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT, check=True)
+    return next(folder.glob("*.whl"))
+
+
+def git_url(folder):
+    """A repository of the files as they are now, committed or not."""
+    subprocess.run(["git", "init", "--quiet", folder], check=True)
+    for command in (["add", "--all"], ["commit", "--quiet", "--no-gpg-sign", "-m", "All"]):
+        git = ["git", *AUTHOR, f"--git-dir={folder / '.git'}", f"--work-tree={ROOT}"]
+        subprocess.run([*git, *command], check=True)
+    return f"git+{folder.as_uri()}"
+
+
+def add_english_model(site_packages):
+    """Copy the model that this environment has, since spaCy's own download needs the internet."""
+    model = distribution("en_core_web_sm")
+    for path in model.locate_file("").glob("en_core_web_sm*"):
+        shutil.copytree(path, site_packages / path.name)
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_a_clean_installation_resolves_and_runs_the_first_lesson(source, tmp_path):
+    environment, home = tmp_path / "environment", tmp_path / "home"
+    programs = environment / ("Scripts" if os.name == "nt" else "bin")
+    variables = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("PYTHON", "COREFLIB", "JUPYTER", "CONDA", "MPL"))
+    }
+    variables |= {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "COREFLIB_OFFLINE": "1"}
+    variables |= {"COREFLIB_CACHE": str(home / "cache"), "JUPYTER_DATA_DIR": str(home / "jupyter")}
+
+    def run(program, *arguments, status=0):
+        command = [programs / program, *arguments]
+        done = subprocess.run(command, cwd=home, env=variables, capture_output=True, text=True)
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stderr if status else done.stdout
+
+    home.mkdir()
+    (home / "story.txt").write_text("Ada met her aunt.")
+    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+    run("python", "-m", "pip", "install", "--no-compile", source(tmp_path / "source"))
+
+    complaint = run("coreflib", "resolve", "story.txt", status=2)
+    assert "-m spacy download en_core_web_sm" in complaint and "Traceback" not in complaint
+
+    add_english_model(next(environment.glob("**/site-packages")))
+    assert run("coreflib", "resolve", "story.txt").strip() == "[Ada]1 met [her]1 aunt."
+    assert run("python", "-c", "import coreflib; print(coreflib.__file__)").startswith(
+        str(environment)
+    )
+    run("coreflib", "init", "my-course")
+    run("jupyter", "execute", "my-course/notebooks/00-start-here.ipynb")
+    assert run("jupyter", "lab", "--version").startswith("4.")

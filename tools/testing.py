@@ -1,0 +1,44 @@
+"""The checks of `python course.py test`, as commands for Python's `-m`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+Checks = dict[str, list[str]]
+
+_SIDE_BY_SIDE = ["--numprocesses=auto", "--maxprocesses=4"]  # each may take 2 GB
+_RUFF = {"ruff": ["ruff", "check"], "format": ["ruff", "format", "--check"]}
+
+
+def everything(notebooks: Sequence[Path]) -> Checks:
+    """All that needs no network."""
+    return _RUFF | {
+        "mypy": ["mypy"],
+        "pytest": ["pytest", *_SIDE_BY_SIDE, "--dist=loadfile"],
+        "nbval": [*_nbval(notebooks), *_SIDE_BY_SIDE, "--dist=loadscope"],
+    }
+
+
+def quick() -> Checks:
+    """What is worth running after each edit."""
+    chosen = ["-m", "not slow and not needs and not install"]
+    return _RUFF | {"pytest": ["pytest", *chosen, *_SIDE_BY_SIDE, "--dist=loadfile"]}
+
+
+def one_lesson(number: int, notebooks: Sequence[Path]) -> Checks:
+    """A lesson's claims, checks and notebooks."""
+    return {
+        "ruff": ["ruff", "check", *map(str, notebooks)],
+        "pytest": ["pytest", "tests/course/test_lessons.py", "-k", f"lesson{number:02}"],
+        "nbval": _nbval(notebooks),
+    }
+
+
+def installing() -> Checks:
+    """The tests that build clean environments, and so download packages."""
+    return {"install": ["pytest", "tests/proof", "-m", "install", *_SIDE_BY_SIDE]}
+
+
+def _nbval(notebooks: Sequence[Path]) -> list[str]:
+    options = ["--nbval-current-env", "--nbval-cell-timeout=300"]
+    sanitizing = ["--nbval-sanitize-with", "tools/nbval.cfg"]
+    return ["pytest", "--nbval", *options, *sanitizing, *map(str, notebooks)]
