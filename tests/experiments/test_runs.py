@@ -17,6 +17,8 @@ from coreflib.models import soon
 from coreflib.models.semisupervised import CoTraining
 from coreflib.rules import Recency
 
+pytestmark = pytest.mark.slow
+
 NOTEBOOK = """
 from functools import cache
 from coreflib.decisions import Decision
