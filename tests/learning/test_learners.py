@@ -101,7 +101,7 @@ def test_a_preset_is_saved_and_loaded_unchanged(name, classroom_train, tmp_path)
 def test_damaged_data_is_refused(preset, path, value):
     part = data = json.loads(json.dumps(learner_data(preset().fit(ROWS, LABELS))))
     restored_learner(data, 2)
-    with pytest.raises(CoreflibError, match="does not list|do not fit its features"):
+    with pytest.raises(CoreflibError, match=r"does not list|do not fit its features"):
         restored_learner(data, 1)
     for key in path[:-1]:
         part = part[key]
