@@ -1,0 +1,51 @@
+"""Sphinx's settings."""
+
+from base64 import b64encode
+from html import escape
+from io import BytesIO
+from typing import Any
+
+from docutils import nodes
+
+import coreflib
+
+project = html_title = "coreflib"
+release = coreflib.__version__
+extensions = ["myst_nb", "IPython.sphinxext.ipython_console_highlighting"]
+highlight_language = "none"
+smartquotes = False  # as in Jupyter
+add_module_names = False
+toc_object_entries_show_parents = "hide"
+maximum_signature_line_length = 90
+
+nb_execution_mode = "off"
+nb_merge_streams = True
+myst_heading_anchors = 6
+myst_enable_extensions = ["dollarmath"]
+myst_dmath_allow_digits = myst_dmath_allow_space = False  # "$5 and $6" is no formula
+myst_update_mathjax = False
+
+html_theme = "furo"
+html_static_path = ["static"]
+html_css_files = ["site.css"]
+html_copy_source = html_show_copyright = False
+html_math_renderer = "mathtext"
+
+
+def _draw_formula(writer: Any, node: nodes.Element) -> None:
+    """Matplotlib draws the few formulas, so that no page has to fetch MathJax."""
+    from matplotlib import mathtext, rc_context
+
+    formula, svg = " ".join(node.astext().split()), BytesIO()
+    is_block = isinstance(node, nodes.math_block)
+    with rc_context({"savefig.transparent": True, "font.size": 13}):
+        drawn = formula.replace(r"\frac", r"\dfrac") if is_block else formula
+        mathtext.math_to_image(f"${drawn}$", svg, format="svg")
+    source = f"data:image/svg+xml;base64,{b64encode(svg.getvalue()).decode()}"
+    image = f'<img class="formula" src="{source}" alt="{escape(formula)}">'
+    writer.body.append(f'<p class="formula">{image}</p>' if is_block else image)
+    raise nodes.SkipNode
+
+
+def setup(app: Any) -> None:
+    app.add_html_math_renderer("mathtext", (_draw_formula, None), (_draw_formula, None))
