@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64decode
 from importlib import import_module
 from pathlib import Path
 
@@ -42,8 +43,8 @@ def test_every_notebook_has_a_page_a_place_in_the_navigation_and_a_download(site
     for notebook in NOTEBOOKS:
         page = notebook.with_suffix(".html")
         assert f'href="{page.as_posix()}"' in navigation
-        assert f'href="{notebook.name}" download' in read(site / page)
-        assert (site / notebook).read_bytes() == (ROOT / notebook).read_bytes()
+        link = re.search(f'download="{notebook.name}" href="data:.*?,(.*?)"', read(site / page))
+        assert b64decode(link[1]) == (ROOT / notebook).read_bytes()
     lessons = re.findall(r'toctree-l1[^>]*><a [^>]*href="(notebooks/[^"]*)"', navigation)
     assert lessons == sorted(f"notebooks/{p.stem}.html" for p in ROOT.glob("notebooks/*.ipynb"))
 
@@ -110,7 +111,6 @@ def small(monkeypatch):
             (folder / name).write_text(text)
 
     monkeypatch.setattr(building, "write_pages", write_pages)
-    monkeypatch.setattr(building, "notebooks", list)
     return pages
 
 

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from coreflib.errors import CoreflibError
 from coreflib.files import write_text
 from tools.notebooks import ROOT
-from tools.site.pages import notebooks, write_pages
+from tools.site.pages import write_pages
 
 _MANIFEST = ".site-files"  # what the last build made, which is all that the next may delete
 
@@ -23,8 +23,6 @@ def build(destination: Path) -> None:
         pages, site = Path(scratch, "pages"), Path(scratch, "html")
         write_pages(pages)
         _run_sphinx(pages, site)
-        for notebook in notebooks():  # beside its page, for readers to download
-            shutil.copyfile(notebook, site / notebook.relative_to(ROOT))
         (site / ".nojekyll").touch()  # or GitHub Pages would leave out _static
         _install(site, destination)
 

@@ -16,7 +16,7 @@ highlight_language = "none"
 smartquotes = False  # as in Jupyter
 add_module_names = False
 toc_object_entries_show_parents = "hide"
-maximum_signature_line_length = 90
+maximum_signature_line_length = 130  # this counts the modules of types, which are not shown
 
 nb_execution_mode = "off"
 nb_merge_streams = True

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,26 +14,16 @@ from tools.site import reference
 _README = ROOT / "README.md"
 _LINK = re.compile(r"(?<=\]\()[^\s:#()]+(?=[#)])")  # the path of a relative Markdown link
 _PICTURES = {".gif", ".jpg", ".png", ".svg"}
-_NOTICE = (
-    '<p class="notice"><a href="{name}" download>Download this notebook</a>. '
-    "Its code runs, and its controls come alive, only in Jupyter.</p>"
-)
-
-
-def notebooks() -> list[Path]:
-    """Every notebook: first the lessons, then their exercises, solutions and sequels."""
-    folders = ("notebooks", "exercises", "solutions", "notebooks/further")
-    return [path for folder in folders for path in sorted((ROOT / folder).glob("*.ipynb"))]
 
 
 def write_pages(folder: Path) -> None:
     """Write the lessons, the manual, the reference, and a page for each file that they link to."""
     lessons: dict[str, list[Path]] = {}
-    for path in notebooks():
+    for path in _notebooks():
         lessons.setdefault(path.name[:2], []).append(path)
     firsts = [lessons[number][0] for number in sorted(lessons)]
     manual = _manual()
-    pages = _Pages(folder, {_README, *manual, *notebooks()})
+    pages = _Pages(folder, {_README, *manual, *_notebooks()})
 
     for first, *companions in lessons.values():
         pages.notebook(first, _toctree(map(_short_entry, companions)))
@@ -48,6 +39,12 @@ def write_pages(folder: Path) -> None:
         _toctree(map(_name, manual), "Manual"),
     ]
     pages.markdown(ROOT / "index.md", "\n".join([_read(_README), *navigation]))
+
+
+def _notebooks() -> list[Path]:
+    """Every notebook: first the lessons, then their exercises, solutions and sequels."""
+    folders = ("notebooks", "exercises", "solutions", "notebooks/further")
+    return [path for folder in folders for path in sorted((ROOT / folder).glob("*.ipynb"))]
 
 
 def _manual() -> list[Path]:
@@ -93,7 +90,7 @@ class _Pages:
         for cell in prose:
             cell["source"] = self._follow_links("".join(cell["source"]), path)
         title, _, rest = prose[0]["source"].partition("\n")
-        prose[0]["source"] = "\n\n".join([title, _NOTICE.format(name=path.name), toctree, rest])
+        prose[0]["source"] = "\n\n".join([title, _notice(path), toctree, rest])
         write_text(self._place(path), json.dumps(notebook))
 
     def _follow_links(self, text: str, page: Path) -> str:
@@ -118,6 +115,15 @@ class _Pages:
         place = self.folder / path.relative_to(ROOT)
         place.parent.mkdir(parents=True, exist_ok=True)
         return place
+
+
+def _notice(notebook: Path) -> str:
+    """The link holds the notebook itself, as a browser will not download from a file:// address."""
+    data = f"data:application/x-ipynb+json;base64,{b64encode(notebook.read_bytes()).decode()}"
+    return (
+        f'<p class="notice"><a download="{notebook.name}" href="{data}">Download this notebook</a>.'
+        " Its code runs, and its controls come alive, only in Jupyter.</p>"
+    )
 
 
 def _listing(path: Path) -> str:
