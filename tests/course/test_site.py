@@ -93,10 +93,7 @@ def test_a_formula_is_drawn_and_any_other_dollar_stays_text(site):
 def test_the_search_knows_lessons_and_public_names(site):
     index = json.loads(read(site / "searchindex.js").removeprefix("Search.setIndex(")[:-1])
     assert index["docnames"].index("notebooks/03-hobbs") in index["titleterms"]["hobb"]
-    assert (
-        index["docnames"].index("notebooks/13-scoring")
-        in index["terms"]["partit"] + (index["titleterms"]["partit"])
-    )
+    assert index["docnames"].index("notebooks/13-scoring") in index["terms"]["singleton"]
     assert "b_cubed" in [entry[-1] for entry in index["objects"]["coreflib.metrics"]]
 
 
