@@ -28,7 +28,7 @@ def build(destination: Path) -> None:
 
 
 def _run_sphinx(pages: Path, site: Path) -> None:
-    options = ["-q", "-W", "--keep-going", "--no-color", "-d", site.with_name("doctrees")]
+    options = ["-q", "-W", "--keep-going", "--no-color", "-d", str(site.with_name("doctrees"))]
     run = subprocess.run(
         [sys.executable, "-m", "sphinx", *options, "-c", Path(__file__).parent, pages, site],
         cwd=ROOT,

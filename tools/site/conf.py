@@ -5,7 +5,7 @@ from html import escape
 from io import BytesIO
 from typing import Any
 
-from docutils import nodes
+from docutils import nodes  # type: ignore[import-untyped, unused-ignore]
 
 import coreflib
 

@@ -16,6 +16,7 @@ from tools.site.signatures import signature, written
 
 Homes = dict[type, str]  # for each public class, the full name under which it is described
 
+_KINDS: dict[type, str] = {classmethod: "classmethod", staticmethod: "staticmethod"}
 _DOCTEST = r"^>>> .*(?:\n.+)*"
 _CALLS = r"(?<=\n\n)(?:(?:\w+ = )?[\w.]+\(.*\)$\n?)+(?=\n|\Z)"  # a paragraph of nothing else
 _EXAMPLE = re.compile(f"({_DOCTEST}|{_CALLS})", re.MULTILINE)
@@ -88,7 +89,7 @@ def _members(owner: type, described: type | None) -> Iterator[str]:
         if isinstance(member, property | cached_property):
             yield _directive("property", name, _prose(member))
         elif inspect.isroutine(member) and _is_ours(method := getattr(owner, name, None)):
-            kind = type(member).__name__ if hasattr(member, "__func__") else "method"
+            kind = _KINDS.get(type(member), "method")
             yield _directive(kind, name + signature(method), _prose(method))
 
 
