@@ -34,8 +34,8 @@ dependencies:
   - psutil>=5.9
   # The site
   - furo>=2024.8
-  - myst-nb>=1.1
-  - sphinx>=8.0
+  - myst-nb>=1.4
+  - sphinx>=8.2
   # The tests
   - distributed>=2024.1
   - hypothesis>=6.100

@@ -69,9 +69,15 @@ def build(lesson: int | None) -> None:
 @click.argument("folder", type=click.Path(path_type=Path), default=ROOT / "site")
 def site(folder: Path) -> None:
     """Build the web site: the lessons, the manual and the API reference."""
-    from tools.site import build
+    from coreflib.errors import CoreflibError
+    from tools.site import broken_links, build
 
-    build(folder.resolve())
+    try:
+        build(folder.resolve())
+    except CoreflibError as error:
+        sys.exit(str(error))
+    if problems := broken_links(folder):
+        sys.exit("\n".join(["The site has broken links:", *problems]))
     click.echo(f"Open {folder / 'index.html'}")
 
 

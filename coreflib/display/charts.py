@@ -30,6 +30,7 @@ def bars(series: Mapping[str, Mapping[str, float]], axis: str, title: str = "") 
     widths = [len(line) for group in groups for line in str(group).splitlines()]
     if len(groups) * max(widths, default=0) > _LETTERS_THAT_FIT:
         pyplot.setp(axes.get_xticklabels(), rotation=20, ha="right", rotation_mode="anchor")
+    axes.margins(y=0.12)  # room for the values, which stand beyond the bars
     axes.set(ylabel=axis, title=title)
     axes.spines[["top", "right"]].set_visible(False)
     if len(series) > 1:
