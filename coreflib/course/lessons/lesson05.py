@@ -46,6 +46,11 @@ def _latest_mention_only(history: History, weights: Weights) -> float:
     return salience(history[:1], weights)
 
 
+def _each_factor_once(history: History, weights: Weights) -> float:
+    newest = {factor: age for age, factors in reversed(history) for factor in factors}
+    return salience([(age, frozenset([factor])) for factor, age in newest.items()], weights)
+
+
 def _score_of_the_map() -> float | None:
     return LappinLeass().predict(example("sold-map")).decisions[-1].candidates[0].score
 
@@ -145,6 +150,10 @@ EXERCISES = {
             Mistake(
                 175, "“It” in the second sentence joined the map's class, so both mentions count."
             ),
+            Mistake(
+                280, "That is one mention when it is new. The map has two, and both have faded."
+            ),
+            Mistake(420, "Halve once more for the third sentence, and then compare the roles."),
             Mistake(595, "Every new sentence halves all that was earned before."),
             Mistake(455, "The third sentence has begun, so everything has been halved once more."),
             Mistake(
@@ -161,6 +170,7 @@ EXERCISES = {
         form="a whole number",
         mistakes=[
             Mistake(96, "At 96, Ingrid is still ahead by a quarter of a point."),
+            Mistake(96.25, "That makes a tie. Which whole number puts her ahead?"),
             Mistake(62, "That closes today's gap, but the girl's score already includes 35."),
             Mistake(100, "That works, but so does a smaller one. The slider moves in fives."),
         ],
@@ -184,6 +194,14 @@ EXERCISES = {
             Mistake(
                 lambda history, w: sum(salience([(0, fs)], w) / (age + 1) for age, fs in history),
                 "Halving three times divides by 8. Use `2**age`.",
+            ),
+            Mistake(
+                lambda history, w: salience(history, w) // 1,
+                "Keep the fractions: divide with `/`, not `//`.",
+            ),
+            Mistake(
+                _each_factor_once,
+                "A factor counts once in a sentence, but again in each other sentence.",
             ),
             Mistake(
                 lambda history, w: salience(list(dict(history).items()), w),
