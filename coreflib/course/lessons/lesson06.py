@@ -178,6 +178,9 @@ EXERCISES = {
                 "Divide by the links that are needed, not by the mentions.",
             ),
             Mistake({"recall": 2 / 3, "precision": 2 / 4}, _SWAPPED),
+            Mistake(
+                {"recall": 3 / 4, "precision": 2 / 3}, "The response cuts {a, b, c, d} in three."
+            ),
         ],
         hints=[
             "The key needs 3 + 1 links. Into how many pieces does the response cut each chain?",
@@ -219,6 +222,10 @@ EXERCISES = {
                 _only(_is_we, _same(lambda phrase: phrase.agreement)),
                 "A “we” in a quotation is another speaker's. Match on `clusters.participant`.",
             ),
+            Mistake(
+                _only(_is_we, lambda *arguments: [*_same_participant(*arguments)][::-1]),
+                "The first candidate that you yield wins, so yield the nearest first.",
+            ),
         ],
         hints=[
             "A form of “we” has `agreement.person == 1` and `agreement.number is Number.PLURAL`.",
@@ -242,7 +249,11 @@ EXERCISES = {
             Mistake(exact_match, "It links an indefinite phrase. `mention.words` is lower case."),
             Mistake(
                 _only(lambda phrase: phrase.words[0] == "the", exact_match),
-                "Names have no “the”, and should still be matched.",
+                "A name like “Anna” should still be matched. Skip only the words “a” and “an”.",
+            ),
+            Mistake(
+                lambda mention, clusters: [],
+                "It links nothing. Hand on the candidates with `yield from`, not `return`.",
             ),
         ],
         hints=[
@@ -256,6 +267,10 @@ EXERCISES = {
         mistakes=[
             Mistake("exact_match", "It makes many links, but later passes can make them too."),
             Mistake("pronoun_match", "True, but the question is about the first nine."),
+            *(
+                Mistake(each.__name__, "Less is lost without it. You want the lowest score.")
+                for each in STANFORD_PASSES[2:9]
+            ),
         ],
         hints=[
             "Leave one out with `[each for each in STANFORD_PASSES if each is not left_out]`.",
