@@ -101,6 +101,17 @@ def _with_false_negatives(phrases: Any, entities: Entities) -> list[Triple]:
     return [(k, j, k == i) for i, j in positives for k in range(i, j)]
 
 
+def _with_extra_positives(phrases: Any, entities: Entities) -> list[Triple]:
+    instances = _with_false_negatives(phrases, entities)
+    return [(i, j, entities[i] == entities[j]) for i, j, _ in instances]
+
+
+def _without_pronoun_negatives(phrases: Any, entities: Entities) -> list[Triple]:
+    instances = ng_cardie_instances(phrases, entities)
+    kinds = [phrase.kind for phrase in phrases]
+    return [(i, j, y) for i, j, y in instances if kinds[i] != "pronoun" or kinds[j] == "pronoun"]
+
+
 def _without_pronoun_antecedents(phrases: Any, entities: Entities) -> list[Triple]:
     instances = ng_cardie_instances(phrases, entities)
     return [(i, j, y) for i, j, y in instances if not (y and phrases[i].kind == "pronoun")]
@@ -156,6 +167,7 @@ EXERCISES = {
             Mistake({"positive": 2, "negative": 4}, "The last “she” is an anaphor as well."),
             Mistake({"positive": 3, "negative": 3}, "A phrase in no chain is still a negative."),
             Mistake({"positive": 3, "negative": 9}, "Look back only to the closest antecedent."),
+            Mistake({"positive": 3, "negative": 18}, "Only the phrases in between are negatives."),
         ],
         hints=[
             "Only a phrase with an earlier mention of its entity makes instances. There are three.",
@@ -202,6 +214,8 @@ EXERCISES = {
         mistakes=[
             Mistake(_instances, "These are Soon et al.'s. A non-pronoun must pass over pronouns."),
             Mistake(_with_false_negatives, "A pronoun that corefers is no negative. Leave it out."),
+            Mistake(_with_extra_positives, "An anaphor makes one positive. Leave the others out."),
+            Mistake(_without_pronoun_negatives, "A pronoun of another entity is still a negative."),
             Mistake(_without_pronoun_antecedents, "A pronoun's antecedent may be a pronoun."),
             _overlooking_zero(ng_cardie_instances),
         ],
@@ -307,7 +321,7 @@ QUIZ = [
         [
             Option("the one with 0.3", "It is closest, but not above the threshold of 0.5."),
             Option("the one with 0.6", "The search stops there, and 0.9 is never seen.", True),
-            Option("the one with 0.9", "That would be best-first clustering."),
+            Option("the one with 0.9", "That is the best, but the search never gets so far."),
         ],
     ),
     Question(
@@ -316,7 +330,7 @@ QUIZ = [
             Option("The threshold is too low.", "It happens at any threshold."),
             Option(
                 "Each may be linked to a third mention.",
-                "Chains are the transitive closure of the links, and nothing checks them.",
+                "Any path of links makes a chain, and nothing checks its other pairs.",
                 True,
             ),
             Option("It cannot happen.", "The classifier sees pairs, and never a whole chain."),
