@@ -9,7 +9,7 @@ from coreflib.course.exercises import Case, Function, Mistake, Value
 from coreflib.course.lessons.runs08 import ablation, mention_sources
 from coreflib.course.quizzes import Option, Question
 from coreflib.experiments import evaluate
-from coreflib.features import Pairs
+from coreflib.features import FAMILIES, Pairs
 from coreflib.features.pairs import Array
 from coreflib.language import describe
 
@@ -27,14 +27,19 @@ _CORPORA: list[list[Labelled]] = [
 
 
 def _last_subject(
-    pairs: Pairs, gaps: Sequence[int] = (1,), swapped: bool = False, any_person: bool = False
+    pairs: Pairs,
+    gaps: Sequence[int] = (1,),
+    swapped: bool = False,
+    any_person: bool = False,
+    any_role: bool = False,
 ) -> Array:
     first, second = (
         (pairs.anaphor, pairs.antecedent) if swapped else (pairs.antecedent, pairs.anaphor)
     )
     gap = pairs.anaphor(lambda p: p.sentence) - pairs.antecedent(lambda p: p.sentence)
     is_pronoun = second(lambda p: p.kind == "pronoun" if any_person else p.is_third_person_pronoun)
-    return first(lambda p: p.role == "subject") & is_pronoun & (gap[:, None] == gaps).any(axis=1)
+    is_subject = first(lambda p: any_role or p.role == "subject")
+    return is_subject & is_pronoun & (gap[:, None] == gaps).any(axis=1)
 
 
 def _pair_cases() -> list[Case]:
@@ -112,6 +117,7 @@ EXERCISES = {
             Mistake(partial(_last_subject, gaps=(1, 2, 3)), "Only the previous sentence counts."),
             Mistake(partial(_last_subject, swapped=True), "The antecedent is the earlier phrase."),
             Mistake(partial(_last_subject, any_person=True), "'I' is not in the third person."),
+            Mistake(partial(_last_subject, any_role=True), "The antecedent must be a subject."),
         ],
     ),
     "held-out": Function(
@@ -121,7 +127,7 @@ EXERCISES = {
         form="a list with a list of rates for each document",
         hints=[
             "For each document, first gather the pairs of all the other documents in one list.",
-            "Then for each of its pairs, collect the labels in that list that have the same words.",
+            "Then for each of its pairs, collect the labels in that list that have the same heads.",
         ],
         mistakes=[
             Mistake(
@@ -132,7 +138,11 @@ EXERCISES = {
                 partial(_held_out_rates, leave_out="pair"),
                 "Leave out the whole document. No pair of a new document has been seen.",
             ),
-            Mistake(partial(_held_out_rates, unseen=0), "Words that are never seen get 0.5."),
+            Mistake(partial(_held_out_rates, unseen=0), "Heads that are never seen get 0.5."),
+            Mistake(
+                lambda documents: [[r or 0.5 for r in own] for own in _held_out_rates(documents)],
+                "Heads that were seen, but never coreferred, get 0 and not 0.5.",
+            ),
             Mistake(
                 partial(_held_out_rates, leave_out="equals"),
                 "Two documents may be equal. Tell them apart by their index.",
@@ -141,13 +151,16 @@ EXERCISES = {
     ),
     "sure-gains": Value(
         expected=_sure_gains,
-        form="a set of the names of families",
+        form="the set of every family whose whole interval shows a gain",
         hints=[
             'Each step in stored("ablation")["added"] has "change", "low" and "high".',
             "A gain is sure if even the low end of its interval is above zero.",
         ],
         mistakes=[
-            Mistake({"string"}, "That is the largest gain, but it is not the only sure one.")
+            Mistake({"string"}, "That is the largest gain, but it is not the only sure one."),
+            Mistake({"string", "discourse"}, "Those are the large gains. A small one can be sure."),
+            Mistake({"other"}, "That is the one that is missed when taken away. Look at adding."),
+            Mistake(set(FAMILIES), "An interval that takes in zero may be luck."),
         ],
     ),
 }
@@ -178,17 +191,17 @@ QUIZ = [
         ],
     ),
     Question(
-        "Why does the learned detector keep spans that are probably not mentions?",
+        "Why does the learned detector keep phrases that are probably not mentions?",
         [
             Option(
                 "That raises its precision.", "It lowers its precision, for the sake of recall."
             ),
             Option(
-                "The resolver can ignore a span, but cannot link one that it never gets.",
+                "The resolver can ignore a phrase, but cannot link one that it never gets.",
                 "The detector's doubt is passed on as a feature.",
                 True,
             ),
-            Option("Unlinked spans earn credit.", "They are dropped before scoring."),
+            Option("Unlinked phrases earn credit.", "They are dropped before scoring."),
         ],
     ),
 ]
