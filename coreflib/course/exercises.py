@@ -6,7 +6,7 @@ behaves like one of them, the check can name the misunderstanding and not just t
 
 import reprlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, MappingView, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
@@ -54,6 +54,7 @@ class Value(Exercise):
     def objections(self, answer: Any) -> list[str]:
         if _is_blank(answer):
             return [NOT_ATTEMPTED]
+        answer = list(answer) if isinstance(answer, Iterator | MappingView) else answer
         target = self.expected()
         if self._equal(answer, target):
             return []
@@ -68,6 +69,8 @@ class Value(Exercise):
         if isinstance(target, dict) and isinstance(answer, dict) and answer.keys() == target.keys():
             wrong = [repr(key) for key in target if not self._equal(answer[key], target[key])]
             return f"Look again at {' and '.join(wrong)}."
+        if isinstance(answer, str) and isinstance(target, Real):
+            return f"That is text. Give {self.form}, without quotation marks."
         return f"Think again. What we are looking for is {self.form}."
 
     def _equal(self, answer: Any, target: Any) -> bool:
@@ -182,7 +185,7 @@ def _is_blank(answer: Any) -> bool:
 
 
 def _plain(text: Any) -> str:
-    return " ".join(str(text).casefold().replace("_", " ").split())
+    return " ".join(str(text).casefold().replace("_", " ").replace("-", " ").split())
 
 
 def _brief(value: Any) -> str:

@@ -103,6 +103,7 @@ def _snapshot(value: Any) -> Any:
 
 def _place(error: BaseException, function: Callable[..., Any]) -> str:
     """The last line of the student's own code that ran."""
+    function = getattr(function, "function", function)  # a feature holds the student's function
     own_file = getattr(getattr(function, "__code__", None), "co_filename", None)
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == own_file]
     return f", at `{frames[-1].line}`" if frames and frames[-1].line else ""

@@ -3,7 +3,11 @@ import itertools
 import pytest
 
 from coreflib import CoreflibError
+from coreflib.corpora import example
 from coreflib.course import check, checking, hint, quiz
+from coreflib.course.exercises import Value
+from coreflib.course.trial import try_out
+from coreflib.features import Pairs, feature
 
 
 def objection(function):
@@ -85,3 +89,19 @@ def test_a_quiz_hides_its_answers_until_asked():
 def test_a_misspelt_exercise_gets_a_suggestion():
     with pytest.raises(CoreflibError, match=r"Did you mean '03\.search'"):
         check("03.serch", None)
+
+
+def test_a_value_may_come_in_any_reasonable_shape():
+    names = Value(expected=lambda: {"rough-shift", "retain"}, form="a set")
+    for answer in ({"rough shift": 1, "Retain": 2}.keys(), iter(["retain", "rough_shift"])):
+        assert names.objections(answer) == []
+    assert names.objections({"retain": 1}.keys())
+    assert "quotation marks" in Value(expected=lambda: 4, form="a number").objections("4")[1]
+
+
+def test_an_error_in_a_feature_names_the_students_line():
+    @feature("string")
+    def broken(pairs):
+        return 1 / 0
+
+    assert try_out(broken, (Pairs.of(example("ferry"), [], []),)).failure.endswith("`return 1 / 0`")
