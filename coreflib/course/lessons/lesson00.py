@@ -6,6 +6,7 @@ import coreflib
 from coreflib import formats
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
 from coreflib.course.quizzes import Option, Question
+from coreflib.document import Document
 from coreflib.experiments import evaluate, judge_pronouns
 
 _TO_COUNT = "[Una]1 lent [[her]1 brother]2 [a kite]3. [He]2 lost [it]3, so [she]1 scolded [him]2."
@@ -19,8 +20,9 @@ def _count() -> dict[str, int]:
     return {"mentions": len(document.mentions), "chains": len(document.chains)}
 
 
-def _judge_labels(answer: str) -> str:
-    [mine], [key] = formats.read(answer, "brackets"), formats.read(_TO_LABEL, "brackets")
+def _judge_labels(answer: str | Document) -> str:
+    [mine] = [answer] if isinstance(answer, Document) else formats.read(answer, "brackets")
+    [key] = formats.read(_TO_LABEL, "brackets")
     if mine.words != key.words:
         return "The words have changed. Add only brackets and numbers."
     [[rain]] = [chain for chain in key.chains if len(chain) == 1]
@@ -42,8 +44,8 @@ def _closest_antecedents(chains: Chains) -> dict[int, int]:
     return {later: chain[i] for chain in ordered for i, later in enumerate(chain[1:])}
 
 
-def _judge_trap(answer: str) -> str:
-    key = coreflib.labelled(answer)
+def _judge_trap(answer: str | Document) -> str:
+    key = answer if isinstance(answer, Document) else coreflib.labelled(answer)
     results = judge_pronouns(key, coreflib.resolve(key))
     if not results:
         return "Label a he, she, it or they, and an earlier mention with the same number."
@@ -122,7 +124,7 @@ EXERCISES = {
             Mistake("Anna sat down. She was tired.", "Label a he"),
         ],
         hints=[
-            "The resolver likes subjects. Let the pronoun refer to something else.",
+            "The resolver likes the phrase that opens a sentence. Let the pronoun mean another.",
             "Use two things that are both “it”, so that only their meaning tells them apart.",
         ],
     ),
@@ -134,7 +136,7 @@ QUIZ = [
         [
             Option("One", "The boat is one, but “his” refers to Ivo."),
             Option("Two", "“His” refers to Ivo, and “his boat” to the boat. Mentions nest.", True),
-            Option("Three", "“Boat” alone is only the head of the phrase, not a second mention."),
+            Option("Three", "“Boat” alone is only a part of the phrase, not a second mention."),
         ],
     ),
     Question(
