@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import combinations, pairwise, permutations, product
+from math import comb
 from statistics import mean
 from typing import Any
 
@@ -31,7 +32,7 @@ _UNLINKED = {
     "It": "Nothing is doing the snowing, so this is no mention.",
     "a plumber": "In an apposition, one mention covers both halves.",
 }
-_EDGES = "Check its edges: a whole phrase has its clause or apposition, but no closing comma."
+_EDGES = "Check its edges: a whole phrase has all that describes it, but no closing comma."
 
 # Each bin has a label and its largest value.
 _CHAIN_LENGTHS = {"1": 1, "2": 2, "3–5": 5, "6–20": 20, "over 20": float("inf")}
@@ -87,6 +88,18 @@ def _kappa_with(
         first, second = _links(one) & pairs, _links(other) & pairs
         expected = chance(len(first) / len(pairs), len(second) / len(pairs))
         return (1 - len(first ^ second) / len(pairs) - expected) / (1 - expected)
+
+    return mistaken
+
+
+def _counting_only(mentions_of: Callable[..., Any]) -> Callable[[Chains, Chains], float]:
+    """A kappa that has all the links, but works out the number of pairs from other mentions."""
+
+    def mistaken(one: Chains, other: Chains) -> float:
+        pairs = comb(len(mentions_of(set().union(*one), set().union(*other))), 2)
+        first, second = _links(one), _links(other)
+        expected = _pooled(len(first) / pairs, len(second) / pairs)
+        return (1 - len(first ^ second) / pairs - expected) / (1 - expected)
 
     return mistaken
 
@@ -187,7 +200,7 @@ EXERCISES = {
         ],
         hints=[
             "We found four chains. One of them begins with a pronoun.",
-            "Two mentions are long: one has a comma inside it, and one has a clause with “that”.",
+            "Two mentions are long: one has a comma inside it, and one goes on with “that”.",
             "A bound pronoun is linked to its quantifier.",
         ],
     ),
@@ -199,6 +212,8 @@ EXERCISES = {
             Mistake(0.6, "That is the observed agreement. Now allow for chance."),
             Mistake(0.5, "That is pairwise F1. Kappa also counts the pairs that neither links."),
             Mistake(0.2, "Chance is 0.5 only if half of all the answers are “linked”."),
+            Mistake(0.52, "That is the chance agreement. Now put it into the formula."),
+            Mistake(0.16, "Very nearly. Round the second decimal place, and do not cut it off."),
             Mistake(0.08, "Now divide by the most that could be gained over chance."),
         ],
         hints=[
@@ -241,6 +256,12 @@ EXERCISES = {
                 _kappa_with(_pooled, lambda one, _: one),
                 "Count the mentions that only the second side marked, too.",
             ),
+            Mistake(_counting_only(set.intersection), "Count every mention of either side."),
+            Mistake(
+                _counting_only(lambda one, other: range(max(one | other) + 1)),
+                "The mentions' numbers may have gaps. Gather the mentions in a set.",
+            ),
+            Mistake(lambda one, other: round(kappa(one, other), 2), "Do not round the result."),
         ],
         hints=[
             "Gather the mentions of both sides in one set. n mentions make n(n - 1)/2 pairs.",
