@@ -194,6 +194,14 @@ EXERCISES = {
                 lambda tree: _spans(tree, lambda node: node.label() in ("NP", "PRP$")),
                 "A label may carry a function, as in NP-SBJ. Test `node.category`.",
             ),
+            Mistake(
+                lambda tree: _spans(tree, lambda node: node.category in ("NP", "PRP$", "PRP")),
+                "A plain pronoun, PRP, has an NP of its own, so you have it twice.",
+            ),
+            Mistake(
+                lambda tree: [(start, end - 1) for start, end in _candidate_spans(tree)],
+                "Like a slice, a span stops just before its end. Use `node.end` as it is.",
+            ),
             Mistake(_outermost_spans, "Mentions nest, so keep looking inside an NP."),
         ],
         hints=[
@@ -237,6 +245,10 @@ EXERCISES = {
                 "A node does not c-command what is inside itself.",
             ),
             Mistake(
+                lambda node, other: c_commands(node, other) or other is node.parent(),
+                "A node does not c-command its own parent.",
+            ),
+            Mistake(
                 lambda node, other: other.parent() is node.parent(),
                 "It also c-commands everything inside its sisters, however deep.",
             ),
@@ -269,6 +281,7 @@ EXERCISES = {
         form='the name of a constraint, such as "principle A"',
         mistakes=[
             Mistake("gender", "Gender comes second. Count them with a `Counter`."),
+            Mistake("principle A", "That comes third. Count them with a `Counter`."),
             Mistake("principle B", "Binding is seldom wrong. Look at agreement."),
         ],
         hints=[
