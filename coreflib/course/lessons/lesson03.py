@@ -17,6 +17,7 @@ Found = Iterator[tuple[int, Phrase]]
 
 _PASSAGES = ["blamed", "captains-son", "aunt", "owner", "sailor", "cabin", "mechanic", "letter"]
 _PASSAGES += ["bottle", "crew", "rumour", "three-days", "talked", "son-and-wife"]
+_PASSAGES += ["after-the-storm", "the-weather"]
 
 
 @cache
@@ -32,11 +33,21 @@ def _search_cases() -> list[Case]:
     return cases
 
 
+def _climb_cases() -> list[Case]:
+    """From each pronoun, as in step 2, and then from each inner clause, as in step 5."""
+    cases = [Case(case.description, case.arguments[:1]) for case in _search_cases()]
+    for tree in (hobbs_tree(example(name).sentences[0].tree) for name in ("mechanic", "cabin")):
+        clauses = filter(is_s, hobbs.breadth_first(tree))
+        cases += [Case(f"the S “{s.text}” in “{tree.text}”", (s,)) for s in clauses]
+    return cases
+
+
 def _tree_cases() -> list[Case]:
     brackets = [
         "(NP (NNP Tom))",
         "(S (NP (NNP Tom)) (VP (VBD left)))",
         "(S (NP (DT The) (NN cook)) (VP (VBD saw) (NP (NNP Tom))))",
+        "(S (NP (NP (NNP Tom) (POS 's)) (NN aunt)) (VP (VBD left)))",
         example("owner").sentences[0].parse,
     ]
     return [Case(f"the tree {text}.", (Phrase.read(text),)) for text in brackets]
@@ -44,6 +55,10 @@ def _tree_cases() -> list[Case]:
 
 def _nodes(nodes: Iterable[Phrase]) -> list[str]:
     return [f"{node.label()}: {node.text}" for node in nodes]
+
+
+def _children_first(top: Phrase) -> list[Phrase]:
+    return [*top.children, *(node for child in top.children for node in _children_first(child))]
 
 
 def _proposals(found: Iterable[tuple[int, Phrase]]) -> list[tuple[int, str]]:
@@ -64,15 +79,25 @@ def _without(step: int) -> Callable[[Phrase, Sequence[Phrase]], Found]:
     return search
 
 
-def _ignoring_the_shield(pronoun: Phrase, earlier: Sequence[Phrase]) -> Found:
-    yield from ((3, node) for node in hobbs.nps_left_of(hobbs.climb(pronoun)[1]))
-    yield from _without(3)(pronoun, earlier)
+def _shielding(passes: Callable[[Phrase, Phrase], bool]) -> Callable[..., Found]:
+    """A search whose step 3 has another test for an NP and X."""
+
+    def search(pronoun: Phrase, earlier: Sequence[Phrase]) -> Found:
+        x, path = hobbs.climb(pronoun)
+        yield from ((3, node) for node in hobbs.nps_left_of(path) if passes(node, x))
+        yield from _without(3)(pronoun, earlier)
+
+    return search
 
 
-def _shielded_by_anything(pronoun: Phrase, earlier: Sequence[Phrase]) -> Found:
-    x, path = hobbs.climb(pronoun)
-    yield from ((3, node) for node in hobbs.nps_left_of(path) if node.parent() is not x)
-    yield from _without(3)(pronoun, earlier)
+def _depth_first_in_earlier(pronoun: Phrase, earlier: Sequence[Phrase]) -> Found:
+    yield from hobbs_search(pronoun, [])
+    yield from ((4, node) for tree in earlier for node in tree.subtrees(is_np))
+
+
+def _stopping_at_any_s(pronoun: Phrase, earlier: Sequence[Phrase]) -> Found:
+    stops = is_s(hobbs.climb(pronoun)[0])
+    return (found for found in hobbs_search(pronoun, earlier) if found[0] <= 4 or not stops)
 
 
 def _looking_right_inside_nps(pronoun: Phrase, earlier: Sequence[Phrase]) -> Found:
@@ -150,6 +175,10 @@ EXERCISES = {
                 lambda top: list(top.subtrees())[1:],
                 "This is depth first. Children should wait at the back of a queue.",
             ),
+            Mistake(
+                _children_first,
+                "Recursion finishes one branch before the next. Use one queue for the whole tree.",
+            ),
             Mistake(lambda top: [top, *hobbs.breadth_first(top)], "Leave out `top` itself."),
             Mistake(lambda top: top.children, "Go on below the children, to the parts of speech."),
         ],
@@ -160,12 +189,16 @@ EXERCISES = {
     ),
     "climb": Function(
         reference=hobbs.climb,
-        cases=lambda: [Case(case.description, case.arguments[:1]) for case in _search_cases()],
+        cases=_climb_cases,
         summary=_top_and_path,
         form="a pair: X, and the list of nodes from the start up to X",
         mistakes=[
             Mistake(lambda node: (node, [node]), "The start is an NP itself. Go up at least once."),
             Mistake(lambda node: _climb_to(is_s, node), "Stop at an NP as well as at an S."),
+            Mistake(
+                lambda node: _climb_to(lambda n: is_np(n) or n.category.startswith("S"), node),
+                "An SBAR is not an S, so climb on through it. Use `is_s`.",
+            ),
             Mistake(
                 lambda node: (hobbs.climb(node)[0], hobbs.climb(node)[1][::-1]),
                 "The path should run upwards, with X last.",
@@ -191,10 +224,19 @@ EXERCISES = {
         form="pairs of a step number and an NP node",
         mistakes=[
             Mistake(
-                _ignoring_the_shield,
+                _shielding(lambda node, x: True),
                 "Step 3 may propose an NP only if another NP or S lies between it and X.",
             ),
-            Mistake(_shielded_by_anything, "Only an NP or an S shields. A VP or a PP does not."),
+            Mistake(
+                _shielding(lambda node, x: node.parent() is not x),
+                "Only an NP or an S shields. A VP or a PP does not.",
+            ),
+            Mistake(
+                _shielding(lambda node, x: is_np(top := hobbs.climb(node)[0]) and top is not x),
+                "An S between the NP and X shields it too.",
+            ),
+            Mistake(_depth_first_in_earlier, "Search the earlier sentences breadth first too."),
+            Mistake(_stopping_at_any_s, "Only the highest S ends the climb. It has no parent."),
             Mistake(_looking_right_inside_nps, "Step 8 applies only when X is an S."),
             Mistake(_without(3), "Step 3 is missing, or its test lets nothing through."),
             Mistake(_without(4), "After the highest S, go on to the earlier sentences."),
@@ -205,6 +247,10 @@ EXERCISES = {
             Mistake(
                 lambda pronoun, earlier: hobbs_search(pronoun, earlier[::-1]),
                 "`earlier` already has the newest sentence first.",
+            ),
+            Mistake(
+                lambda pronoun, earlier: hobbs_search(pronoun, earlier[:1]),
+                "Go on through all the earlier sentences.",
             ),
         ],
         hints=[
