@@ -159,6 +159,14 @@ EXERCISES = {
                 "A Cb after an utterance that had none is an establishment.",
             ),
             Mistake(
+                lambda previous_cb, cb, cp: transition(previous_cb or "nobody", cb or "nobody", cp),
+                "None is not an entity. Deal first with the cases in which a Cb is missing.",
+            ),
+            Mistake(
+                lambda previous_cb, cb, cp: transition(previous_cb, cb, cp).replace("-", " "),
+                "Write the two shifts with a hyphen, as in exercise 1.",
+            ),
+            Mistake(
                 lambda previous_cb, cb, cp: transition(previous_cb, cb, cb),
                 "The Cp matters too: it tells continue from retain, and smooth from rough.",
             ),
