@@ -90,7 +90,7 @@ EXERCISES = {
         summary=lambda links: dict(sorted(links.items())),
         cases=lambda: [
             Case(f"the chains {chains}.", (chains,))
-            for chains in ([[0, 2]], [[4]], [[0, 2, 5]], [[0, 3], [1, 2]], [[5, 0, 2]], [])
+            for chains in ([[0, 2]], [[4]], [[0, 2, 5]], [[0, 3], [1, 2]], [[10, 0, 2]], [])
         ],
         mistakes=[
             Mistake(

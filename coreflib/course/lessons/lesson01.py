@@ -307,7 +307,7 @@ QUIZ = [
         ],
     ),
     Question(
-        "What is wrong with linking every predicate to its subject?",
+        "What is wrong with linking every predicate to the phrase that it describes?",
         [
             Option(
                 "Two different things can end up in one chain.",

@@ -195,6 +195,10 @@ EXERCISES = {
                 "A label may carry a function, as in NP-SBJ. Test `node.category`.",
             ),
             Mistake(
+                lambda tree: _spans(tree, lambda node: node.category in ("NP", "PRP")),
+                "PRP is a plain pronoun. A possessive one is PRP$.",
+            ),
+            Mistake(
                 lambda tree: _spans(tree, lambda node: node.category in ("NP", "PRP$", "PRP")),
                 "A plain pronoun, PRP, has an NP of its own, so you have it twice.",
             ),
