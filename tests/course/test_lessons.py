@@ -75,6 +75,16 @@ def test_notebooks_are_stored_executed_and_without_widgets(source):
     assert "so your figures will differ" not in path.read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("source", SOURCES, ids=label)
+def test_every_picture_has_alt_text(source):
+    for cell in nbformat.read(notebooks.products(source)[0], 4).cells:
+        for forms in (output.get("data", {}) for output in cell.get("outputs", [])):
+            html = forms.get("text/html", "")
+            assert html or not any(kind.startswith("image/") for kind in forms), cell.source
+            described = re.findall(r'<img alt="[^"]{20}|<svg[^>]*><title>[^<]{20}', html)
+            assert len(described) == len(re.findall("<img|<svg", html)), cell.source
+
+
 @pytest.mark.needs("ontogum", "gum", "litbank", "wordnet")
 @pytest.mark.filterwarnings("ignore:FigureCanvasAgg")
 @pytest.mark.parametrize("source", SOURCES, ids=label)
@@ -105,6 +115,7 @@ def test_every_solution_passes(source):
     assert len(exercise_names(source)) >= 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", SOLUTIONS, ids=label)
 def test_the_blank_runs_and_passes_nothing(source, monkeypatch):
     blank = notebooks.blank(notebooks.read(source))
@@ -114,6 +125,7 @@ def test_the_blank_runs_and_passes_nothing(source, monkeypatch):
     assert all("not attempted" in verdict.text and not verdict for verdict in verdicts.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "exercise"), EXERCISES)
 def test_every_mistake_fails_and_is_named(name, exercise):
     assert exercise.mistakes and len(exercise.hints) >= 2
@@ -124,6 +136,7 @@ def test_every_mistake_fails_and_is_named(name, exercise):
         assert check(name, exercise.reference)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "exercise"), EXERCISES)
 def test_nonsense_fails_without_an_error(name, exercise):
     answers = [None, "", object(), lambda *arguments: 7]
