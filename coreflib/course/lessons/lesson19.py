@@ -98,8 +98,8 @@ EXERCISES = {
     "floor": Construction(
         judge=checks.judge_floor,
         mistakes=[
-            Mistake(_Linker(lambda phrases: []), "neither in CoNLL (0.0"),
-            Mistake(_Linker(_all_in_one), "neither in CoNLL"),
+            Mistake(_Linker(lambda phrases: []), "far behind `recency` in CoNLL (0.0"),
+            Mistake(_Linker(_all_in_one), "far behind `recency`"),
         ],
         hints=[
             "A score this low usually means a bug. Look at `resolver.predict(ferry)`.",
