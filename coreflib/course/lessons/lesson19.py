@@ -70,7 +70,7 @@ EXERCISES = {
         ],
         hints=[
             "Start from one of the brief's four routes, and change a little at a time.",
-            'To see a whole traceback, run `resolver.predict(coreflib.load("classroom")[0])`.',
+            'To see a whole traceback, run `resolver.predict(train[0])`.',
         ],
     ),
     "blind": Construction(
@@ -102,7 +102,7 @@ EXERCISES = {
             Mistake(_Linker(_all_in_one), "far behind `recency`"),
         ],
         hints=[
-            "A score this low usually means a bug. Look at `resolver.predict(ferry)`.",
+            "A score this low usually means a bug. Look at `resolver.predict(train[0])`.",
             "If your idea covers only a few phrases, let the sieve deal with the others.",
         ],
     ),
