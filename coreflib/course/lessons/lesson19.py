@@ -70,7 +70,7 @@ EXERCISES = {
         ],
         hints=[
             "Start from one of the brief's four routes, and change a little at a time.",
-            'To see a whole traceback, run `resolver.predict(train[0])`.',
+            "To see a whole traceback, run `resolver.predict(train[0])`.",
         ],
     ),
     "blind": Construction(
