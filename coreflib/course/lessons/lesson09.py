@@ -98,6 +98,8 @@ _RIGHT = {
     "aggressive": {0, 1, 2, 3},
     "correlation": {0, 2},
 }
+_WITHOUT_3 = {"closest": {1, 2}, "best": {0, 2}}
+_LATER_LINK = "Mention 3 chooses a link too, and so may join the cluster afterwards."
 _NO_SCORES: dict[Any, float] = dict.fromkeys(combinations(range(4), 2), 0.0)
 
 EXERCISES = {
@@ -106,15 +108,13 @@ EXERCISES = {
         form="a dictionary with a list of mentions for each algorithm, such as [1, 2]",
         mistakes=[
             Mistake(_RIGHT | {"closest": {0, 2, 3}}, "Closest-first stops at 0.6, before the 0.9."),
-            Mistake(
-                _RIGHT | {"closest": {1, 2}, "best": {0, 2}, "aggressive": {0, 1, 2}},
-                "Mention 3 chooses a link too, and so may join the cluster afterwards.",
-            ),
+            Mistake(_RIGHT | _WITHOUT_3, _LATER_LINK),
+            Mistake(_RIGHT | _WITHOUT_3 | {"aggressive": {0, 1, 2}}, _LATER_LINK),
             Mistake(_RIGHT | {"correlation": {2, 3}}, "That earns 0.2. Another pair earns more."),
             Mistake(_RIGHT | {"aggressive": {0, 2, 3}}, "Aggressive merge takes the 0.6 as well."),
             Mistake(
                 _RIGHT | {"correlation": {0, 2, 3}},
-                "With mention 3, the cluster gains 0.2 from one pair but loses 0.4 from another.",
+                "With mention 3, the cluster earns 0.2 from one pair but loses 0.4 from another.",
             ),
         ],
         hints=[
@@ -144,6 +144,10 @@ EXERCISES = {
             Mistake(
                 _weighing(pairs=lambda c: product(c, c)),
                 "A mention makes no pair with itself, and each pair counts once.",
+            ),
+            Mistake(
+                _weighing(pairs=lambda c: combinations(range(len(c)), 2)),
+                "Look up the members themselves in the matrix, not their places in the cluster.",
             ),
             Mistake(lambda m, c, t: _weighing()(m, c[:1], t), "Add up all of the clusters."),
         ],
@@ -205,7 +209,7 @@ QUIZ = [
         ],
     ),
     Question(
-        "In the Bell tree, a link is worth the best score with any member. A wider beam then …",
+        "In the Bell tree, a join is worth the best score with any member. A wider beam then …",
         [
             Option("finds better partitions", "Only if earlier steps change what later ones earn."),
             Option(
@@ -232,18 +236,18 @@ QUIZ = [
         ],
     ),
     Question(
-        "An algorithm finds the exact optimum of its objective. Its CoNLL score is therefore …",
+        "An algorithm finds exactly the partition that earns most. Its CoNLL score is …",
         [
             Option(
                 "at least as high as best-first's",
-                "The objective is made of the classifier's scores, which may be wrong.",
+                "What it earns comes from the classifier's scores, which may be wrong.",
             ),
             Option(
                 "not known until it is measured",
                 "Agreeing with the classifier is not the same as agreeing with the key.",
                 True,
             ),
-            Option("the same at any threshold", "The threshold is a part of the objective."),
+            Option("the same at any threshold", "The threshold decides what each pair earns."),
         ],
     ),
 ]

@@ -44,7 +44,7 @@ def _who_is_linked() -> dict[str, set[str]]:
 
 def _inconsistency(is_anaphoric: bool, links: int) -> str:
     if links and not is_anaphoric:
-        return "a link for a mention that is not anaphoric"
+        return "a link for a phrase that is not anaphoric"
     return "an anaphor with no antecedent" if is_anaphoric and not links else ""
 
 
@@ -123,6 +123,14 @@ EXERCISES = {
             Mistake(
                 {"pipeline": {"A"}, "joint": {"A", "C"}},
                 "Either classifier can overrule the other. A sure anaphor can carry a weak pair.",
+            ),
+            Mistake(
+                {"pipeline": {"A"}, "joint": {"A"}},
+                "The ILP needs no yes from both. The surer classifier wins a dispute.",
+            ),
+            *(
+                Mistake({"pipeline": "A", "joint": text}, "Give sets of letters, not strings.")
+                for text in ("ABC", "A, B, C", "A B C")
             ),
             Mistake(
                 {"pipeline": {"A", "C", "D"}, "joint": {"A", "B", "C"}},
@@ -211,7 +219,7 @@ QUIZ = [
     Question(
         "You add a filter to a best-first model and change nothing else. Which can happen?",
         [
-            Option("A phrase gains a link.", "A filter only takes candidates away."),
+            Option("A phrase gets a new link.", "A filter only takes candidates away."),
             Option("A phrase changes its antecedent.", "One that passes keeps all its candidates."),
             Option("A right link is lost.", "No later stage can bring it back.", True),
         ],

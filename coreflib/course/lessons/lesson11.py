@@ -37,6 +37,7 @@ _MATRICES: list[Matrix] = [
     [[0, 0.2, 0.9, 0.9], [0, 0, 0.1, 0.7], [0, 0, 0, 0.6], [0, 0, 0, 0]],
 ]
 _FEATURES = "kind_pair head_match gender number person dist compatible_between i_role"
+_JOIN_THE_BEST = "Several clusters may be above 0.5. Join the one that scores best."
 
 
 def _bins(truths: Sequence[int], half_is_most: bool = True) -> str:
@@ -77,7 +78,7 @@ def _judge_blind_spot(answer: dict[str, list[int]]) -> str:
     for predicate in ("all", "most", "any", "none"):
         if quantify(one, predicate) != quantify(other, predicate):
             return f"{predicate.upper()} tells them apart."
-    return "" if sum(one) != sum(other) else "The same number of members agree in both."
+    return "" if sum(one) != sum(other) else "It holds for the same number of members in both."
 
 
 def _gain_from_any() -> float:
@@ -120,6 +121,10 @@ EXERCISES = {
         mistakes=[
             Mistake(partial(_bins, half_is_most=False), "Exactly half counts as MOST-TRUE."),
             Mistake(
+                lambda t: "MOST-TRUE" if 0 < len(t) // 2 == sum(t) else _bins(t),
+                "Do not round the half: half of 3 is 1.5, and half of 5 is 2.5.",
+            ),
+            Mistake(
                 lambda truths: _bins(truths).replace("ALL", "MOST-TRUE"),
                 "The bins do not overlap. Test for ALL before MOST-TRUE.",
             ),
@@ -146,6 +151,10 @@ EXERCISES = {
             Mistake(
                 lambda entities: _instances(list(map(str, entities))),
                 "None means “in no chain”. Each such phrase is a cluster of its own.",
+            ),
+            Mistake(
+                lambda entities: [(j, c[::-1], label) for j, c, label in _instances(entities)],
+                "List a cluster's members in the order of the text.",
             ),
             Mistake(
                 lambda entities: [each for each in _instances(entities) if each[2]],
@@ -177,9 +186,10 @@ EXERCISES = {
                 partial(_clusters, link=lambda scores: scores[0]),
                 "Every member has a veto, not only the first.",
             ),
+            Mistake(partial(_clusters, link=lambda scores: min(scores) > 0.5), _JOIN_THE_BEST),
             Mistake(
-                partial(_clusters, link=lambda scores: min(scores) > 0.5),
-                "Several clusters may be above 0.5. Join the one that scores best.",
+                partial(_clusters, link=lambda scores: 2 - min(scores) if min(scores) > 0.5 else 0),
+                _JOIN_THE_BEST,
             ),
             Mistake(
                 lambda matrix: [[j] for j in range(len(matrix))],

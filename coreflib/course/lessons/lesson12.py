@@ -15,7 +15,7 @@ from coreflib.models.ranking import MentionRanker, elimination, round_robin
 
 Scores = Sequence[float]
 Matrix = Sequence[Scores]
-Entities = Sequence[str | None]
+Entities = Sequence[str | int | None]
 
 _FEATURES = """str_match alias head_match pronoun_forms number gender person dist gap_dist kind_pair
     i_role span j_determiner j_non_referring"""
@@ -39,6 +39,7 @@ _DOCUMENTS: list[tuple[Matrix, Entities]] = [
     ([[0, 1, -3], [0, 0, -1], [0, 0, 0]], ["A", "A", "A"]),
     (_SCORED, ["A", "B", "A", "A"]),
     (_SCORED, [None, "B", "B", "B"]),
+    (_SCORED, [0, 1, 0, 1]),
 ]
 
 
@@ -172,6 +173,10 @@ EXERCISES = {
             Mistake(
                 lambda matrix, entities: _linking(_best)(matrix, list(map(str, entities))),
                 "None means “in no chain”. Two such phrases do not corefer.",
+            ),
+            Mistake(
+                lambda matrix, entities: _linking(_best)(matrix, [e or None for e in entities]),
+                "An entity may be called 0. Test for `is None`.",
             ),
             Mistake(
                 lambda matrix, entities: _linking(_best)(matrix, ["A"] * len(entities)),
