@@ -37,7 +37,6 @@ _MATRICES: list[Matrix] = [
     [[0, 0.2, 0.9, 0.9], [0, 0, 0.1, 0.7], [0, 0, 0, 0.6], [0, 0, 0, 0]],
 ]
 _FEATURES = "kind_pair head_match gender number person dist compatible_between i_role"
-_JOIN_THE_BEST = "Several clusters may be above 0.5. Join the one that scores best."
 
 
 def _bins(truths: Sequence[int], half_is_most: bool = True) -> str:
@@ -186,10 +185,13 @@ EXERCISES = {
                 partial(_clusters, link=lambda scores: scores[0]),
                 "Every member has a veto, not only the first.",
             ),
-            Mistake(partial(_clusters, link=lambda scores: min(scores) > 0.5), _JOIN_THE_BEST),
+            Mistake(
+                partial(_clusters, link=lambda scores: min(scores) > 0.5),
+                "Several clusters may be above 0.5. Join the one that scores best.",
+            ),
             Mistake(
                 partial(_clusters, link=lambda scores: 2 - min(scores) if min(scores) > 0.5 else 0),
-                _JOIN_THE_BEST,
+                "A cluster scores its lowest member, but the cluster with the highest score wins.",
             ),
             Mistake(
                 lambda matrix: [[j] for j in range(len(matrix))],
