@@ -121,3 +121,8 @@ def test_a_charts_alt_text_gives_its_values_and_stays_text(monkeypatch):
         "Curves by the number of training documents. CoNLL. soon: 40 at 3, 46.8 at 30.",
     ]
     assert ElementTree.fromstring(shown[0].html + "</img>").get("alt") == shown[0].text
+
+
+def test_a_table_takes_numbers_as_headings_and_keeps_short_cells_on_one_line():
+    html = table([{0.1: "✓ chosen", "Notes": "a note that is long enough to wrap"}]).html
+    assert "0.1" in Page(html).text and html.count("nowrap") == 1

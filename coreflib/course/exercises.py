@@ -139,10 +139,10 @@ class Function(Exercise):
             if found is _FAILED:
                 break
             is_wrong = not _same(found, self._result(self.reference, case))
-            for mistake in self.mistakes:
-                if _same(found, self._result(mistake.answer, case)):
-                    when_wrong[mistake.diagnosis] += is_wrong
-                    overall[mistake.diagnosis] += 1
+            alike = (m for m in self.mistakes if _same(found, self._result(m.answer, case)))
+            for diagnosis in dict.fromkeys(mistake.diagnosis for mistake in alike):
+                when_wrong[diagnosis] += is_wrong
+                overall[diagnosis] += 1
         return sorted(+when_wrong, key=lambda text: (-when_wrong[text], -overall[text]))[:1]
 
     def _result(self, function: Callable[..., Any], case: Case) -> Any:

@@ -65,7 +65,9 @@ def _arcs(scores: PairScores, threshold: float, xs: Sequence[float], y: float) -
         up, height = score > threshold, _RISE * (j - i) - 8
         base = y - 12 if up else y + 12
         stroke = (
-            f'rgb({GREEN})" stroke-width="2.5' if up else f'rgb({VERMILION})" stroke-dasharray="4 4'
+            f'rgb({GREEN})" stroke-width="2.5'
+            if up
+            else f'rgb({VERMILION})" stroke-width="1.5" stroke-dasharray="4 4'
         )
         path = (
             f"M{xs[i]:.0f} {base}A{(xs[j] - xs[i]) / 2:.0f} {height} 0 0 {up:d} {xs[j]:.0f} {base}"

@@ -22,7 +22,7 @@ def table(
 
     def line(tag: str, values: list[str]) -> str:
         inner = (
-            f'<{tag} style="{style}{_wrapping(value) * (tag == "td")}">{safe(value)}</{tag}>'
+            f'<{tag} style="{style}{_wrapping(value) if tag == "td" else ""}">{safe(value)}</{tag}>'
             for style, value in zip(styles, values, strict=True)
         )
         return f"<tr>{''.join(inner)}</tr>"
