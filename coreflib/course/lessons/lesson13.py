@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import permutations
 from typing import Any
 
@@ -29,8 +30,8 @@ _TO_PREDICT = _chains("abc de"), _chains("ab cde")
 _TO_RANK = _chains("abcdef gh ij")
 _PAIRS = [
     ("ab", "ab"),
+    ("abc", "ab c"),  # first, as MUC's precision would divide by zero on the next
     ("ab", "a b"),
-    ("abc", "ab c"),
     ("abc", "ab"),
     ("abc", "a"),
     ("ab", "abx"),
@@ -61,6 +62,19 @@ def _pieces(chain: set[str], response: Chains) -> int:
 
 def _dice(one: set[str], other: set[str]) -> float:
     return 2 * len(one & other) / (len(one) + len(other))
+
+
+def _size(chains: Chains) -> int:
+    return sum(map(len, chains))
+
+
+def _overlaps(chain: set[str], response: Chains) -> list[int]:
+    return [len(chain & other) for other in response]
+
+
+def _paired_ceaf(key: Chains, response: Chains, worth: Callable[..., float] = _dice) -> float:
+    padded = response + [set()] * (len(key) - len(response))
+    return max(sum(map(worth, key, p)) for p in permutations(padded, len(key))) / len(key)
 
 
 def _greedy_ceaf(key: Chains, response: Chains) -> float:
@@ -149,6 +163,7 @@ def _under_each_setting() -> dict[str, Any]:
 
 
 _PRECISION = "This is precision. Recall asks its question of the key's chains."
+_WORTH = "A pair is worth twice its overlap over the sum of its sizes."
 
 EXERCISES = {
     "predict": Value(
@@ -159,6 +174,7 @@ EXERCISES = {
             Mistake(2 / 3, "That is MUC's recall. B³ gives a share to each of the five mentions."),
             Mistake(7 / 9, "That is an average over the two chains. Average over the mentions."),
             Mistake(3 / 5, "A mention is always with itself, so even `c` earns something."),
+            Mistake(11 / 3, "That is the sum of the five shares. Recall is their average."),
             Mistake(4 / 5, "`a` and `b` lose something too: `c` is no longer with them."),
         ],
         hints=[
@@ -188,6 +204,23 @@ EXERCISES = {
                 lambda key, response: sum(muc([k], response).recall for k in key) / len(key),
                 "Add up the links of all the chains first, and divide once at the end.",
             ),
+            Mistake(
+                lambda key, response: (
+                    sum(max(1, *_overlaps(k, response)) - 1 for k in key) / (_size(key) - len(key))
+                ),
+                "Every piece keeps its links, and not only the largest.",
+            ),
+            Mistake(
+                lambda key, response: (
+                    sum(n * (n - 1) for k in key for n in _overlaps(k, response))
+                    / sum(len(k) * (len(k) - 1) for k in key)
+                ),
+                "That counts every pair. A chain of n mentions needs only n − 1 links.",
+            ),
+            Mistake(
+                lambda key, response: 100 * muc(key, response).recall,
+                "Give a share, and not a percentage.",
+            ),
         ],
         hints=[
             "A response chain makes a piece of a key chain if `chain & other` is not empty.",
@@ -208,6 +241,27 @@ EXERCISES = {
                 lambda key, response: sum(b_cubed([k], response).recall for k in key) / len(key),
                 "Average over the mentions, not the chains. A long chain counts for more.",
             ),
+            Mistake(
+                lambda key, response: (
+                    b_cubed(key, response).recall
+                    * _size(key)
+                    / sum(n for k in key for n in _overlaps(k, response))
+                ),
+                "Divide by all the key's mentions, also those that the response lacks.",
+            ),
+            Mistake(
+                lambda key, response: (
+                    sum(n * (n - 1) / len(k) for k in key for n in _overlaps(k, response))
+                    / _size(key)
+                ),
+                "A mention's share includes the mention itself.",
+            ),
+            Mistake(
+                lambda key, response: (
+                    sum(max(_overlaps(k, response)) ** 2 / len(k) for k in key) / _size(key)
+                ),
+                "The mentions of every piece earn their shares, and not only the largest piece's.",
+            ),
         ],
         hints=[
             "For each mention of a key chain, find the response chain that holds it, if any.",
@@ -225,7 +279,19 @@ EXERCISES = {
             ),
             Mistake(
                 lambda key, response: ceaf_m(key, response).recall,
-                "This is CEAF-m. A pair is worth twice its overlap over the sum of its sizes.",
+                f"That counts the shared mentions, as the sequel's CEAF-m does. {_WORTH}",
+            ),
+            Mistake(
+                partial(_paired_ceaf, worth=lambda k, r: _dice(k, r) / 2),
+                f"The 2 is missing, so equal chains are worth only a half. {_WORTH}",
+            ),
+            Mistake(
+                partial(_paired_ceaf, worth=lambda k, r: len(k & r) / len(k | r)),
+                f"That divides by the size of the union. {_WORTH}",
+            ),
+            Mistake(
+                lambda key, response: _paired_ceaf(key, response[: len(key)]),
+                "When the response has more chains, its last ones may be partners too.",
             ),
             Mistake(
                 lambda key, response: (
@@ -262,10 +328,15 @@ EXERCISES = {
         expected=_most_forgiving,
         form='the name of one metric, such as "lea"',
         mistakes=[
-            Mistake(
-                "ceafe", "It loses only a chain or two in each document. One loses still less."
+            *(
+                Mistake(name, "It loses only a chain or two in each document. One loses less.")
+                for name in ("ceafe", "ceaf-e")
             ),
-            Mistake("lea", "You want the highest F1, not the lowest."),
+            *(
+                Mistake(name, "It charges for every mention of both chains. Find the highest F1.")
+                for name in ("bcub", "b3", "lea")
+            ),
+            Mistake("blanc", "You want the highest F1, not the lowest."),
             Mistake("mentions", "Mention detection ignores links. Choose among the other six."),
         ],
         hints=[
