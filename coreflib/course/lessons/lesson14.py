@@ -33,6 +33,14 @@ class _ErrorTypes(Value):
             answer, target = (re.sub("(y|ies|s)$", "", x.strip().lower()) for x in (answer, target))
         return super()._equal(answer, target)
 
+    def _pointer(self, answer: Any, target: Any) -> str:
+        if not (isinstance(target, set) and isinstance(answer, set | list | tuple) and answer):
+            return super()._pointer(answer, target)
+        absent = [repr(kind) for kind in answer if not any(self._equal(kind, t) for t in target)]
+        if absent:
+            return f"Look again at {' and '.join(sorted(absent))}."
+        return "Each of those is there. Name every type that the response has, once each."
+
 
 def _accuracy(counts: Counts, drawn: Sequence[int]) -> float:
     return sum(counts[n][0] for n in drawn) / sum(counts[n][1] for n in drawn)
@@ -52,7 +60,7 @@ _p_value = _swap_test(lambda gap, real: abs(gap) >= abs(real))
 
 def _judge_reversal(answer: dict[str, Counts]) -> str:
     a, b = answer["A"], answer["B"]
-    if not a or [total for _, total in a] != [total for _, total in b]:
+    if len(a) == 0 or [total for _, total in a] != [total for _, total in b]:
         return "Both systems must face the same documents, so their totals must be the same."
     if not all(0 <= right <= total and total > 0 for right, total in [*a, *b]):
         return "Each document needs a pronoun, and the number right must lie between 0 and all."
@@ -88,6 +96,10 @@ EXERCISES = {
             Mistake(
                 {"span error", "extra entity", "missing entity"},
                 "An extra entity is a whole chain. The harbour has only joined the pilot's.",
+            ),
+            Mistake(
+                {"span error", "extra mention", "missing mention", "missing entity"},
+                "Each slip is one error. A missing entity is not also missing mentions.",
             ),
             Mistake({"span error", "extra mention"}, "What became of the map?"),
             Mistake({"extra mention", "missing entity"}, "Compare the brackets around the pilot."),
@@ -156,6 +168,14 @@ EXERCISES = {
             Mistake(
                 lambda a, b: _p_value(a, b) * 2 ** len(a),
                 "That is the number of ways. Divide it by the number of all the ways.",
+            ),
+            Mistake(
+                lambda a, b: _p_value(a, b) * 2 ** len(a) / (2 * len(a)),
+                "Each document doubles the number of ways, so there are 2 ** len(ours) of them.",
+            ),
+            Mistake(
+                lambda a, b: 2 * _swap_test(lambda gap, real: gap >= abs(real))(a, b),
+                "Doubling one direction counts a gap of 0 twice. Compare absolute values.",
             ),
         ],
         hints=[
