@@ -4,6 +4,7 @@ An exercise lists the mistakes that students make as wrong answers that run. Whe
 behaves like one of them, the check can name the misunderstanding and not just the symptom.
 """
 
+import re
 import reprlib
 from collections import Counter
 from collections.abc import Callable, Iterator, MappingView, Sequence
@@ -133,17 +134,19 @@ class Function(Exercise):
 
     def _diagnosis(self, answer: Any) -> list[str]:
         """The known mistake that behaves most like the student's function, where that is wrong."""
-        when_wrong, overall = Counter[str](), Counter[str]()
+        when_wrong, overall, failures = Counter[str](), Counter[str](), 0
         for case in self.cases():
             found = self._result(answer, case)
             if found is _FAILED:
                 break
             is_wrong = not _same(found, self._result(self.reference, case))
+            failures += is_wrong
             alike = (m for m in self.mistakes if _same(found, self._result(m.answer, case)))
             for diagnosis in dict.fromkeys(mistake.diagnosis for mistake in alike):
                 when_wrong[diagnosis] += is_wrong
                 overall[diagnosis] += 1
-        return sorted(+when_wrong, key=lambda text: (-when_wrong[text], -overall[text]))[:1]
+        likely = [text for text in when_wrong if when_wrong[text] > failures / 2]  # no coincidence
+        return sorted(likely, key=lambda text: (-when_wrong[text], -overall[text]))[:1]
 
     def _result(self, function: Callable[..., Any], case: Case) -> Any:
         outcome = try_out(function, case.arguments)
@@ -192,4 +195,4 @@ def _brief(value: Any) -> str:
     printer = reprlib.Repr()
     printer.maxlist = printer.maxtuple = printer.maxset = printer.maxdict = 14
     printer.maxstring = printer.maxother = 90
-    return printer.repr(value)
+    return re.sub(r"np\.\w+\(([-+.\w]+)\)", r"\1", printer.repr(value))  # NumPy's np.float64(0.5)

@@ -12,6 +12,8 @@ from coreflib.errors import CoreflibError
 Algorithms = Mapping[str, Callable[[PairScores, float], Clustering]]
 
 _RISE, _ROW = 24, 27  # in pixels: an arc's height for each mention that it spans, and a row's
+_SOLID = f'stroke="rgb({GREEN})" stroke-width="2.5"'
+_DASHED = f'stroke="rgb({VERMILION})" stroke-width="1.5" stroke-dasharray="4 4"'
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 
@@ -64,15 +66,10 @@ def _arcs(scores: PairScores, threshold: float, xs: Sequence[float], y: float) -
     for i, j, score in scores.pairs():
         up, height = score > threshold, _RISE * (j - i) - 8
         base = y - 12 if up else y + 12
-        stroke = (
-            f'rgb({GREEN})" stroke-width="2.5'
-            if up
-            else f'rgb({VERMILION})" stroke-width="1.5" stroke-dasharray="4 4'
-        )
         path = (
             f"M{xs[i]:.0f} {base}A{(xs[j] - xs[i]) / 2:.0f} {height} 0 0 {up:d} {xs[j]:.0f} {base}"
         )
-        yield f'<path d="{path}" fill="none" stroke="{stroke}" opacity="0.75"/>'
+        yield f'<path d="{path}" fill="none" {_SOLID if up else _DASHED} opacity="0.75"/>'
         top = base - height - 4 if up else base + height + 12
         yield label((xs[i] + xs[j]) / 2, top, f"{score:.2g}", 'font-size="12"')
 

@@ -1,11 +1,12 @@
 import itertools
 
+import numpy as np
 import pytest
 
 from coreflib import CoreflibError
 from coreflib.corpora import example
 from coreflib.course import check, checking, hint, quiz
-from coreflib.course.exercises import Value
+from coreflib.course.exercises import Case, Function, Mistake, Value
 from coreflib.course.trial import try_out
 from coreflib.features import Pairs, feature
 
@@ -105,3 +106,14 @@ def test_an_error_in_a_feature_names_the_students_line():
         return 1 / 0
 
     assert try_out(broken, (Pairs.of(example("ferry"), [], []),)).failure.endswith("`return 1 / 0`")
+
+
+def test_a_mistake_is_not_named_for_one_chance_likeness():
+    doubling = Function(
+        reference=lambda n: 2 * n,
+        cases=lambda: [Case(f"{n}.", (n,)) for n in (3, 4, 5)],
+        mistakes=[Mistake(lambda n: n * n, "That is the square.")],
+        form="a number",
+    )
+    assert doubling.objections(lambda n: n**2)[-1] == "That is the square."
+    assert doubling.objections(lambda n: np.int64(3) * n)[-1] == "Yours:    9"

@@ -12,6 +12,7 @@ from coreflib.experiments import evaluate
 from coreflib.features import FAMILIES, Pairs
 from coreflib.features.pairs import Array
 from coreflib.language import describe
+from coreflib.models import pronouns_on_stack, pronouns_on_vein, soon
 
 Labelled = Sequence[tuple[str, bool]]
 
@@ -213,6 +214,8 @@ RUNS = {
     "mention-pair-test": lambda: evaluate("mention-pair", "ontogum", "test"),
     "mention-sources": mention_sources,
     "ablation": ablation,
+    "soon-on-stack": lambda: evaluate(soon(pair_filter=pronouns_on_stack), "ontogum", "dev"),
+    "soon-on-vein": lambda: evaluate(soon(pair_filter=pronouns_on_vein), "ontogum", "dev"),
 }
 SLOW_RUNS = set(RUNS) - {"mention-sources"}
 
