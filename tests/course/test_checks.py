@@ -1,9 +1,14 @@
 import itertools
 
+import numpy as np
 import pytest
 
 from coreflib import CoreflibError
+from coreflib.corpora import example
 from coreflib.course import check, checking, hint, quiz
+from coreflib.course.exercises import Case, Function, Mistake, Value
+from coreflib.course.trial import try_out
+from coreflib.features import Pairs, feature
 
 
 def objection(function):
@@ -85,3 +90,30 @@ def test_a_quiz_hides_its_answers_until_asked():
 def test_a_misspelt_exercise_gets_a_suggestion():
     with pytest.raises(CoreflibError, match=r"Did you mean '03\.search'"):
         check("03.serch", None)
+
+
+def test_a_value_may_come_in_any_reasonable_shape():
+    names = Value(expected=lambda: {"rough-shift", "retain"}, form="a set")
+    for answer in ({"rough shift": 1, "Retain": 2}.keys(), iter(["retain", "rough_shift"])):
+        assert names.objections(answer) == []
+    assert names.objections({"retain": 1}.keys())
+    assert "quotation marks" in Value(expected=lambda: 4, form="a number").objections("4")[1]
+
+
+def test_an_error_in_a_feature_names_the_students_line():
+    @feature("string")
+    def broken(pairs):
+        return 1 / 0
+
+    assert try_out(broken, (Pairs.of(example("ferry"), [], []),)).failure.endswith("`return 1 / 0`")
+
+
+def test_a_mistake_is_not_named_for_one_chance_likeness():
+    doubling = Function(
+        reference=lambda n: 2 * n,
+        cases=lambda: [Case(f"{n}.", (n,)) for n in (3, 4, 5)],
+        mistakes=[Mistake(lambda n: n * n, "That is the square.")],
+        form="a number",
+    )
+    assert doubling.objections(lambda n: n**2)[-1] == "That is the square."
+    assert doubling.objections(lambda n: np.int64(3) * n)[-1] == "Yours:    9"
