@@ -7,7 +7,7 @@ behaves like one of them, the check can name the misunderstanding and not just t
 import re
 import reprlib
 from collections import Counter
-from collections.abc import Callable, Iterator, MappingView, Sequence
+from collections.abc import Callable, Iterator, KeysView, Sequence, ValuesView
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
@@ -55,7 +55,7 @@ class Value(Exercise):
     def objections(self, answer: Any) -> list[str]:
         if _is_blank(answer):
             return [NOT_ATTEMPTED]
-        answer = list(answer) if isinstance(answer, Iterator | MappingView) else answer
+        answer = list(answer) if isinstance(answer, Iterator | KeysView | ValuesView) else answer
         target = self.expected()
         if self._equal(answer, target):
             return []

@@ -12,7 +12,7 @@ from coreflib.language import NounPhrase
 
 Candidates = dict[int, list[Candidate]]  # by the index of the anaphor
 
-_ALL_NOTED, _SOME_NOTED = 12, 8
+_ALL_NOTED, _SOME_NOTED = 13, 8  # enough for the twelve features of `soon`, and one more
 
 
 def scored_candidates(
@@ -20,11 +20,12 @@ def scored_candidates(
 ) -> Candidates:
     """Each anaphor's candidates, closest first, with the features that are not zero.
 
-    Of a long list of features, only the first few are noted.
+    Of a long list of features, only the first few are noted, and an ellipsis says so.
     """
     noted = features if len(features) <= _ALL_NOTED else features[:_SOME_NOTED]
     distinct, kinds = np.unique(rows[:, : len(noted)], axis=0, return_inverse=True)
-    notes = [_note(noted, row) for row in distinct]
+    rest = " …" if len(noted) < len(features) else ""
+    notes = [(_note(noted, row) + rest).strip() for row in distinct]
     found: Candidates = {}
     columns = (pairs.antecedents, pairs.anaphors, scores, kinds.ravel())
     for antecedent, anaphor, score, kind in zip(*(c[::-1].tolist() for c in columns), strict=True):

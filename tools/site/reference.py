@@ -83,7 +83,7 @@ def _members(owner: type, described: type | None) -> Iterator[str]:
     """Its public methods and properties, but for those that it has from a described ancestor."""
     ancestors = [each for each in owner.__mro__ if each not in (described or object).__mro__]
     for name in dict.fromkeys(name for each in ancestors if _is_ours(each) for name in vars(each)):
-        if name.startswith("_"):
+        if name.startswith("_") or name in getattr(owner, "__dataclass_fields__", ()):
             continue
         member = inspect.getattr_static(owner, name)
         if isinstance(member, property | cached_property):

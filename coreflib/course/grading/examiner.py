@@ -2,7 +2,7 @@
 
 import pickle
 import sys
-from collections.abc import Callable, Iterator, MappingView
+from collections.abc import Callable, Iterator, KeysView, ValuesView
 from dataclasses import replace
 from pathlib import Path
 from types import FrameType
@@ -74,7 +74,7 @@ def _borrowed(name: str, exercise: Exercise, answer: Callable[..., Any]) -> str:
 def _plain_data(value: Any) -> Any:
     """A value in built-in types alone, so that the grader can read it without the notebook."""
     value = value.tolist() if hasattr(value, "tolist") else value
-    value = list(value) if isinstance(value, Iterator | MappingView) else value
+    value = list(value) if isinstance(value, Iterator | KeysView | ValuesView) else value
     if value is None or value is ... or type(value) in (bool, int):
         return value
     if isinstance(value, dict):
