@@ -77,15 +77,14 @@ def test_every_stored_picture_table_and_quiz_is_on_its_page(site):
         cells = json.loads(read(ROOT / notebook))["cells"]
         shown = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
         views = ["".join(data["text/html"]) for data in shown if "text/html" in data]
-        files = [data for data in shown if any(kind.startswith("image/") for kind in data)]
+        images = [data for data in shown if any(kind.startswith("image/") for kind in data)]
+        assert all("text/html" in data for data in images), notebook  # which has the alt text
         assert all(view in page for view in views), notebook
-        assert len(re.findall(r'<img [^>]*src="[./]*_images/', page)) >= len(files), notebook
-        pictures += len(files) + sum("<svg" in view or "<img" in view for view in views)
+        pictures += sum("<svg" in view or "<img" in view for view in views)
     assert pictures > 40
 
 
-def test_a_formula_is_drawn_and_any_other_dollar_stays_text(site):
-    assert '<img class="formula"' in read(site / "exercises/18-beyond-identity.html")
+def test_a_price_in_dollars_stays_text(site):
     abduction = read(site / "notebooks/further/17-abduction.html")
     assert "$10" in abduction and 'class="formula"' not in abduction
 
@@ -109,6 +108,13 @@ def small(monkeypatch):
 
     monkeypatch.setattr(building, "write_pages", write_pages)
     return pages
+
+
+def test_a_formula_is_drawn_with_its_source_as_alt_text(small, tmp_path):
+    small["index.md"] = "# Home\n\n$$\\frac{a}{b}$$\n\nHere $x^2$ stands in a line."
+    build(tmp_path)
+    drawn = re.findall('<img class="formula"[^>]* alt="(.*?)"', read(tmp_path / "index.html"))
+    assert drawn == [r"\frac{a}{b}", "x^2"]
 
 
 def test_a_rebuild_deletes_only_its_own_files_and_a_warning_changes_nothing(small, tmp_path):
