@@ -11,7 +11,7 @@ from benchmarks.measuring import Finding, coreflib
 from coreflib.files import bundled
 
 STUDENTS = int(os.environ.get("STUDENTS", 100))
-NOTEBOOKS = ("03-hobbs.ipynb", "13-scoring.ipynb")
+NOTEBOOKS = ("03-hobbs.ipynb", "05-salience.ipynb", "06-precision-first.ipynb", "13-scoring.ipynb")
 
 
 def grade_a_class() -> Iterator[Finding]:

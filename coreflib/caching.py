@@ -1,4 +1,4 @@
-"""Remembering slow results while an experiment retrains one model in many variations.
+"""Remembering slow results while an experiment runs one model in many variations.
 
 A result is kept in memory under a key made of content and settings, so an edited document or a
 changed setting can never be given a stale one. Nothing is kept until `use_cache` is called.
@@ -20,16 +20,19 @@ class _Cache:
 
     def __init__(self, limit: int) -> None:
         self.limit, self.size = limit, 0
-        self.results: OrderedDict[Hashable, Any] = OrderedDict()
+        self.results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()  # with its size
 
-    def get(self, key: Hashable, compute: Callable[[], Any]) -> Any:
+    def get(self, key: Hashable, compute: Callable[[], Any], size: int) -> Any:
         if key in self.results:
             self.results.move_to_end(key)
-            return self.results[key]
-        result = self.results[key] = compute()
-        self.size += getattr(result, "nbytes", _OBJECT_BYTES)
+            return self.results[key][0]
+        result = compute()
+        size = getattr(result, "nbytes", size)
+        self.results[key] = result, size
+        self.size += size
         while self.size > self.limit:
-            self.size -= getattr(self.results.popitem(last=False)[1], "nbytes", _OBJECT_BYTES)
+            _, (_, freed) = self.results.popitem(last=False)
+            self.size -= freed
         return result
 
 
@@ -37,14 +40,16 @@ _cache: _Cache | None = None
 
 
 def use_cache(megabytes: int = 500) -> None:
-    """From now on, reuse detected mentions, statistics and the library's features. 0 stops it."""
+    """From now on, reuse mentions, trees, statistics and the library's features. 0 stops it."""
     global _cache
     _cache = _Cache(megabytes * 2**20) if megabytes > 0 else None
 
 
-def remembered(key: Callable[[], Hashable], compute: Callable[[], Result]) -> Result:
+def remembered(
+    key: Callable[[], Hashable], compute: Callable[[], Result], size: int = _OBJECT_BYTES
+) -> Result:
     """What `compute` returns, from the cache if there is one. Only then is the key worked out."""
-    return compute() if _cache is None else _cache.get(key(), compute)
+    return compute() if _cache is None else _cache.get(key(), compute, size)
 
 
 def fingerprint(*content: Any) -> str:

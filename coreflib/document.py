@@ -187,6 +187,9 @@ class Document:
                         f"{self.name}: {mention} runs past the last of {len(self.tokens)} tokens."
                     )
 
+    def __deepcopy__(self, memo: Any) -> Document:
+        return self  # immutable, like a tuple
+
     def _check_cover(self, kind: str, spans: Sequence[Sentence | DiscourseUnit]) -> None:
         if [0, *(s.end for s in spans)] != [*(s.start for s in spans), len(self.tokens)]:
             raise CoreflibError(f"{self.name}: the {kind} must cover every token, in order.")

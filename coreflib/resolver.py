@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
+from coreflib.caching import remembered
 from coreflib.collector import collector_paused
 from coreflib.decisions import Decision, Resolution
 from coreflib.document import Document, Mention
@@ -140,7 +141,7 @@ class Resolver(BaseEstimator):
         if callable(self.mentions):
             return describe(unlabelled, set(self.mentions(unlabelled)))
         if self.mentions == "parser":
-            return describe(unlabelled, self.profile.find_mentions(unlabelled))
+            return self._parser_phrases(unlabelled)
         if self.mentions == "learned":
             if self.profile.name != ENGLISH.name:
                 raise CoreflibError("The learned detector is English. Use parser or gold mentions.")
@@ -152,3 +153,8 @@ class Resolver(BaseEstimator):
         if self.mentions == "gold":
             return describe(unlabelled, gold_mentions(document))
         raise unknown_name("mention source", self.mentions, ["parser", "learned", "gold"])
+
+    def _parser_phrases(self, document: Document) -> list[NounPhrase]:
+        find, describe = self.profile.find_mentions, self.profile.describe
+        key = find, describe, document
+        return list(remembered(lambda: key, lambda: describe(document, find(document))))

@@ -10,6 +10,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from nltk.tree import ParentedTree, Tree
 
@@ -18,6 +19,7 @@ from coreflib.penn import check_tree, unescape
 __all__ = ["Phrase"]
 
 CLAUSES = ("S", "SINV", "SQ")
+BYTES_PER_WORD = 1000  # roughly, for whoever keeps trees in memory
 
 _PIECES = re.compile(r"(\()\s*([^\s()]*)|\)|([^\s()]+)")  # "(" with a label, ")", or a word
 
@@ -65,8 +67,7 @@ class Phrase(ParentedTree):
     @property
     def category(self) -> str:
         """The label without its function tags: NP for NP-SBJ."""
-        label: str = self.label()
-        return label if label.startswith("-") else label.split("-")[0].split("=")[0]
+        return _category(self.label())
 
     @property
     def children(self) -> list[Phrase]:
@@ -95,3 +96,8 @@ class Phrase(ParentedTree):
         from coreflib.display import draw_tree
 
         return draw_tree(self).svg
+
+
+@lru_cache(1000)  # searches ask this of every node, again and again
+def _category(label: str) -> str:
+    return label if label.startswith("-") else label.split("-")[0].split("=")[0]

@@ -15,10 +15,11 @@ flat trees would otherwise forbid *When Al won, he smiled*.
 
 from collections.abc import Iterator
 
+from coreflib.caching import remembered
 from coreflib.document import Document
 from coreflib.language.dependencies import is_punctuation
 from coreflib.language.noun_phrases import NounPhrase
-from coreflib.trees import CLAUSES, Phrase
+from coreflib.trees import BYTES_PER_WORD, CLAUSES, Phrase
 
 
 def c_commands(node: Phrase, other: Phrase) -> bool:
@@ -65,7 +66,9 @@ class Binding:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._words: dict[int, list[Phrase]] = {}
+        self._words: dict[int, list[Phrase]] = remembered(  # by sentence, filled in by `node`
+            lambda: (Binding, document), dict, size=BYTES_PER_WORD * len(document.tokens)
+        )
 
     def violation(self, one: NounPhrase, other: NounPhrase) -> str:
         """The principle that forbids two phrases to corefer, or the empty string.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from coreflib.document import Document, Mention
 from coreflib.language.agreement import PRONOUNS, Agreement, Gender, Number
@@ -55,6 +55,9 @@ class NounPhrase:
     def is_reflexive(self) -> bool:
         """Whether it is a pronoun such as *herself*."""
         return self.kind == "pronoun" and self.head_lemma.endswith(("self", "selves"))
+
+    def __deepcopy__(self, memo: Any) -> "NounPhrase":
+        return self  # immutable, like a tuple
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.text!r}>"

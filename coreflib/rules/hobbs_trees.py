@@ -9,16 +9,16 @@ where it can. The *of*-phrase is inside a constituent called N-bar, and the *in*
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 
 from nltk.tree import Tree
 
+from coreflib.caching import remembered
 from coreflib.document import Document, Mention
 from coreflib.language import NounPhrase
 from coreflib.language.agreement import PRONOUNS
 from coreflib.language.dependencies import Dependencies
 from coreflib.rules.pronouns import Proposal
-from coreflib.trees import CLAUSES, Phrase
+from coreflib.trees import BYTES_PER_WORD, CLAUSES, Phrase
 
 
 def is_np(node: Phrase) -> bool:
@@ -78,8 +78,17 @@ class Forest:
 
     def __init__(self, document: Document, phrases: Sequence[NounPhrase]) -> None:
         self.syntax = Dependencies(document)
-        self.tree = lru_cache(None)(lambda index: hobbs_tree(document.sentences[index].tree))
+        self._sentences = document.sentences
+        self._trees: dict[int, Phrase] = remembered(
+            lambda: (Forest, document), dict, size=BYTES_PER_WORD * len(document.tokens)
+        )
         self.by_head = {(phrase.head, phrase.is_coordination): phrase for phrase in phrases[::-1]}
+
+    def tree(self, sentence: int) -> Phrase:
+        """A sentence's tree, which is built only once."""
+        if sentence not in self._trees:
+            self._trees[sentence] = hobbs_tree(self._sentences[sentence].tree)
+        return self._trees[sentence]
 
     def before(self, sentence: int, count: int) -> list[Phrase]:
         """The trees of the sentences before this one, newest first."""

@@ -6,6 +6,9 @@ import coreflib
 from coreflib.caching import remembered
 from coreflib.features import Pairs, feature, get_features, use_cache
 from coreflib.models import MentionPair
+from coreflib.rules.hobbs import Hobbs
+from coreflib.rules.precision import Sieve
+from coreflib.rules.salience import LappinLeass
 from tests.features.examples import pair_in
 
 
@@ -31,6 +34,25 @@ def test_the_oldest_result_makes_room():
     for key in [*range(30), 29, 0]:
         remembered(lambda key=key: key, lambda key=key: calls.append(key))
     assert calls == [*range(30), 0]
+
+
+def test_a_result_counts_for_the_size_that_it_is_given():
+    use_cache(megabytes=1)
+    calls = []
+    for key in "abab":
+        remembered(lambda key=key: key, lambda key=key: calls.append(key), size=600_000)
+    assert calls == list("abab")
+
+
+@pytest.mark.parametrize("make", [Hobbs, Sieve, LappinLeass])
+def test_cached_rules_decide_as_before_even_if_their_phrases_were_tampered_with(make):
+    documents = coreflib.load("classroom", "train", sample=4)
+    for document in documents:
+        make().predict(document)
+        make().phrases(document).clear()
+    cached = [make().predict(document).decisions for document in documents]
+    use_cache(0)
+    assert all(cached) and cached == [make().predict(document).decisions for document in documents]
 
 
 def test_other_text_phrases_or_pairs_are_never_given_a_stale_value():

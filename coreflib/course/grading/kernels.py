@@ -6,6 +6,7 @@ because a cap on address space breaks libraries that reserve much more than they
 """
 
 import asyncio
+import gc
 import logging
 import multiprocessing
 import os
@@ -22,6 +23,7 @@ import psutil
 from jupyter_client import AsyncKernelClient
 from nbclient import NotebookClient
 
+from coreflib.caching import use_cache
 from coreflib.errors import CoreflibError
 
 MAX_OUTPUT = 1_000_000  # characters from one statement
@@ -159,6 +161,8 @@ def _serve(scratch: Path) -> None:
     app.initialize(["--HistoryManager.enabled=False", "--InteractiveShell.xmode=Minimal"])
     app.shell.ast_node_interactivity = "none"
     app.shell.push({"exit": sys.exit, "quit": sys.exit})  # IPython's own would end the kernel
+    use_cache(megabytes=100)  # experiments go over the same documents many times
+    gc.freeze()  # or each search for cycles would go over all the libraries
     app.start()
 
 

@@ -31,6 +31,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from coreflib.caching import remembered
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document, Mention
 from coreflib.errors import CoreflibError
@@ -73,7 +74,8 @@ class Sieve(Resolver):
     def phrases(self, document: Document) -> list[NounPhrase]:
         """Parser mentions go through the sieve's own detection. Any others are taken as given."""
         if self.mentions == "parser":
-            return detect_mentions(document.without_annotation())
+            text = document.without_annotation()
+            return list(remembered(lambda: (detect_mentions, text), lambda: detect_mentions(text)))
         return super().phrases(document)
 
     def decide(

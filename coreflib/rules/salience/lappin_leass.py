@@ -67,13 +67,18 @@ class LappinLeass(Weighted):
         discourse, weights = Discourse(document, phrases, self.lookback), self.all_weights()
         for pronoun in discourse.pronouns:
             classes = discourse.classes_for(pronoun)
-            candidates = [self._weigh(pronoun, each, discourse, weights) for each in classes]
+            candidates = [self._weigh(pronoun, c, discourse, weights, explain) for c in classes]
             decision = highest_score(pronoun, candidates, "the most salient")
             discourse.link(decision)
             yield decision
 
     def _weigh(
-        self, pronoun: NounPhrase, members: list[NounPhrase], discourse: Discourse, weights: Weights
+        self,
+        pronoun: NounPhrase,
+        members: list[NounPhrase],
+        discourse: Discourse,
+        weights: Weights,
+        explain: bool,
     ) -> Candidate:
         phrase, objection = discourse.filter(pronoun, members)
         if objection:
@@ -84,6 +89,8 @@ class LappinLeass(Weighted):
             "cataphora": weights["cataphora"] * (phrase.head > pronoun.head),
         }
         score = self.salience(history, weights) + sum(adjustments.values())
+        if not explain:
+            return Candidate(phrase.mention, score)
         note = "; ".join(filter(None, [*self._account(history, weights), itemised(adjustments)]))
         if (founder := discourse.entity[phrase.mention]) != phrase.mention:
             note = f"For “{discourse.document.text_of(founder)}”: {note}"
