@@ -54,6 +54,8 @@ def _judge_trap(answer: str | Document) -> str:
     return ""
 
 
+_TO_FIRST = "You link to the chain's first mention. The closest antecedent is the one before."
+
 EXERCISES = {
     "count": Value(
         expected=_count,
@@ -93,10 +95,8 @@ EXERCISES = {
             for chains in ([[0, 2]], [[4]], [[0, 2, 5]], [[0, 3], [1, 2]], [[10, 0, 2]], [])
         ],
         mistakes=[
-            Mistake(
-                lambda chains: {m: min(c) for c in chains for m in c if m != min(c)},
-                "You link to the chain's first mention. The closest antecedent is the one before.",
-            ),
+            Mistake(lambda chains: {m: min(c) for c in chains for m in sorted(c)[1:]}, _TO_FIRST),
+            Mistake(lambda chains: {m: c[0] for c in chains for m in c[1:]}, _TO_FIRST),
             Mistake(
                 lambda chains: {a: b for b, a in _closest_antecedents(chains).items()},
                 "The links point forwards. The key should be the later mention.",
