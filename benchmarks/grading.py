@@ -11,18 +11,19 @@ from benchmarks.measuring import Finding, coreflib
 from coreflib.files import bundled
 
 STUDENTS = int(os.environ.get("STUDENTS", 100))
-NOTEBOOKS = ("03-hobbs.ipynb", "05-salience.ipynb", "06-precision-first.ipynb", "13-scoring.ipynb")
+LESSONS = os.environ.get("LESSONS", "03 04 05 06 10 13").split()
 
 
 def grade_a_class() -> Iterator[Finding]:
     """Everyone hands in the full solution, experiments and all, to be graded on two cores."""
-    for name in NOTEBOOKS:
+    for lesson in LESSONS:
+        (solution,) = bundled("solutions").glob(f"{lesson}-*.ipynb")
+        name = solution.name
         with TemporaryDirectory() as scratch:
             folder, output = Path(scratch) / "submitted", Path(scratch) / "grades"
             folder.mkdir()
             for student in range(STUDENTS):
-                solution = (bundled("solutions") / name).read_bytes()
-                (folder / f"student{student}.ipynb").write_bytes(solution)
+                (folder / f"student{student}.ipynb").write_bytes(solution.read_bytes())
             run = coreflib("grade", folder, "--output", output, "--jobs", 2)
             with (output / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
                 if any(row["total"] != row["out of"] for row in csv.DictReader(file)):

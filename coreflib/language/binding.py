@@ -66,7 +66,8 @@ class Binding:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self._words: dict[int, list[Phrase]] = remembered(  # by sentence, filled in by `node`
+        self._nodes: dict[tuple[int, int, int], Phrase] = {}
+        self._words: dict[int, list[Phrase]] = remembered(  # by sentence, filled in as needed
             lambda: (Binding, document), dict, size=BYTES_PER_WORD * len(document.tokens)
         )
 
@@ -89,6 +90,12 @@ class Binding:
 
     def node(self, phrase: NounPhrase) -> Phrase:
         """A phrase's place in its tree: the highest noun phrase over its head that it can claim."""
+        place = phrase.head, phrase.mention.start, phrase.mention.end
+        if place not in self._nodes:
+            self._nodes[place] = self._climb(phrase)
+        return self._nodes[place]
+
+    def _climb(self, phrase: NounPhrase) -> Phrase:
         sentence = self.document.sentences[phrase.sentence]
         if phrase.sentence not in self._words:
             self._words[phrase.sentence] = list(sentence.tree.subtrees(lambda n: not n.children))
