@@ -14,7 +14,7 @@ _RESULTS = """\
 
 `python course.py results` computes these figures and writes this page. Add `--jobs 4` for four runs
 at a time, or `--missing` to go on after an interruption. `coreflib.course.recompute("hobbs")`
-computes one row.
+computes one row. On another machine, a trained model's last digit may come out differently.
 
 Models train on the train split and are tuned on dev; test is run only to report. Mentions must
 match exactly, singletons are dropped, and the corpus's own tokens and sentences are used. Each
