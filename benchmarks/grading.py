@@ -17,7 +17,7 @@ LESSONS = os.environ.get("LESSONS", "03 04 05 06 10 13").split()
 def grade_a_class() -> Iterator[Finding]:
     """Everyone hands in the full solution, experiments and all, to be graded on two cores."""
     for lesson in LESSONS:
-        (solution,) = bundled("solutions").glob(f"{lesson}-*.ipynb")
+        (solution,) = bundled("solutions").glob(f"{lesson:0>2}-*.ipynb")
         name = solution.name
         with TemporaryDirectory() as scratch:
             folder, output = Path(scratch) / "submitted", Path(scratch) / "grades"
