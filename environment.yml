@@ -1,22 +1,23 @@
 name: coreflib
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python>=3.11,<3.14
   - pip
   - hatchling>=1.21
   - editables
   # The library
+  - charset-normalizer>=3.4
   - click>=8.2
+  - dulwich>=0.24
   - ipywidgets>=8.1
   - joblib>=1.4
   - matplotlib-base>=3.8
-  - nltk>=3.9
+  - nltk>=3.9.1
   - numpy>=1.26
   - pandas>=2.1
   - platformdirs>=3.0
-  - rapidfuzz>=3.6
+  - rapidfuzz>=3.8
   - requests>=2.31
   - scikit-learn>=1.6
   - scipy>=1.11
@@ -32,6 +33,7 @@ dependencies:
   - nbclient>=0.10
   - nbformat>=5.9
   - psutil>=5.9
+  - pyyaml>=6.0.1
   # The site
   - furo>=2024.8
   - myst-nb>=1.4
