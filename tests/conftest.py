@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -46,6 +47,13 @@ def chromium():
     if (program := find_chromium()) is None:
         skip("needs Chromium or Chrome: install it, or name it in CHROMIUM")
     return program
+
+
+@pytest.fixture(autouse=True)
+def fresh_banners():
+    """A lesson explains a fallback once, and each test stands for a new kernel."""
+    if resources := sys.modules.get("coreflib.course.resources"):
+        resources._explained.clear()
 
 
 def pytest_runtest_setup(item):

@@ -28,7 +28,7 @@ _PACKAGES = (
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[NAME]...")
-@click.option("--split", metavar="train|dev|test", help="Fetch only this split.")
+@click.option("--split", metavar="train|dev|test", help="Only this split need be here, or in the mirror.")
 @click.option("--mirror", type=Path, metavar="FOLDER_OR_ZIP", help="Also copy the files here.")
 @click.option("--wikipedia", type=Path, metavar="DUMP", help="Index this MediaWiki XML export.")
 @click.option(
@@ -110,7 +110,6 @@ def _fetch_models(model: str) -> None:
     from coreflib.models.neural.pretrained import MODELS, what_is_missing
 
     for name in MODELS if model == "course" else [model]:
-        click.echo(f"Fetching {name}", err=True)
         if problem := what_is_missing(name):
             raise MissingResource(problem)
         click.echo(f"{name} is ready.")

@@ -1,14 +1,19 @@
 """The corpora that can be loaded by name: where their files are, and whose work they are."""
 
+import hashlib
 import tomllib
+import zipfile
+import zlib
 from dataclasses import dataclass
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 
 from coreflib.errors import unknown_name
 from coreflib.files import bundled
 
 SPLITS = ("train", "dev", "test")
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError)
 
 
 @dataclass(frozen=True)
@@ -16,8 +21,23 @@ class RemoteFile:
     """A published file, pinned by its checksum."""
 
     path: str  # within a mirror or the cache
-    url: str
+    url: str  # of the file, or of the git repository in which it is a blob
     sha256: str | None
+    blob: str = ""
+
+    def matches(self, data: bytes) -> bool:
+        """Whether this is the file's content. One that is not pinned is a zip."""
+        if self.sha256 is None:
+            return is_whole_zip(data)
+        return hashlib.sha256(data).hexdigest() == self.sha256
+
+
+# NLTK repacks this file now and then, so the zip's own checksums must do.
+WORDNET = RemoteFile(
+    "nltk_data/corpora/wordnet.zip",
+    "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip",
+    sha256=None,
+)
 
 
 @dataclass(frozen=True)
@@ -50,8 +70,13 @@ class Corpus:
 
     def file(self, path: str) -> RemoteFile:
         """The file at a path within the corpus's repository."""
-        checksum = _checksums(self.source)[path]
-        return RemoteFile(f"{self.source}/{path}", f"{self.address}/{path}", checksum)
+        checksum, blob = (_hashes(f"{self.source}.{kind}")[path] for kind in ("sha256", "blobs"))
+        return RemoteFile(f"{self.source}/{path}", self.address, checksum, blob)
+
+    def published(self, split: str | None = None) -> list[RemoteFile]:
+        """The files of a split or of all, and any licence file. A shipped corpus has none."""
+        files = [file for document in self.document_names(split) for file in self.files(document)]
+        return [*files, self.file(self.licence_file)] if self.licence_file else files
 
     @property
     def splits(self) -> tuple[str, ...]:
@@ -83,6 +108,22 @@ def corpora() -> dict[str, Corpus]:
     }
 
 
+@cache
+def landmarks() -> tuple[str, ...]:
+    """A few paths, of which every mirror has at least one, however little it holds."""
+    public = [corpus for corpus in corpora().values() if corpus.source]
+    last = [corpus.published(split)[-1].path for corpus in public for split in corpus.splits]
+    return (*dict.fromkeys(last), WORDNET.path)
+
+
+def is_whole_zip(data: bytes) -> bool:
+    """Whether this is a zip whose files all have the checksums that it lists."""
+    try:
+        return zipfile.ZipFile(BytesIO(data)).testzip() is None
+    except (*ZIP_ERRORS, ValueError):
+        return False
+
+
 def _catalogue_file(name: str) -> str:
     return (bundled("datasets") / "catalogue" / name).read_text(encoding="utf-8")
 
@@ -92,5 +133,5 @@ def _rows(name: str) -> list[list[str]]:
 
 
 @cache
-def _checksums(source: str) -> dict[str, str]:
-    return {path: checksum for checksum, path in _rows(f"{source}.sha256")}
+def _hashes(name: str) -> dict[str, str]:
+    return {path: digits for digits, path in _rows(name)}

@@ -1,47 +1,40 @@
-"""Downloading one file, patiently, and whole or not at all."""
+"""Asking a server for a file, or for files of a git repository. No wait is long or silent."""
 
-import hashlib
 import os
-from functools import cache
-from pathlib import Path
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from contextvars import ContextVar
+from io import BytesIO
+from threading import Thread
+from types import SimpleNamespace
 from typing import Any
 from urllib.parse import urlsplit
 
 from coreflib.errors import MissingResource
-from coreflib.files import replacing
+from coreflib.progress import announce, byte_bar
 
-TIMEOUT_SECONDS = (10, 60)  # to connect, and between bytes
-BACKOFF_SECONDS = 1.0  # doubled on every try, unless the server says how long to wait
+PATIENCE_SECONDS = 20.0  # with a server that is silent, or asks us to wait
+HURRIED_SECONDS = 8.0  # a lesson may need two servers
+BACKOFF_SECONDS = 1.0  # doubled on every try
+
+_in_a_hurry = ContextVar("in_a_hurry", default=False)
+_given_up: dict[str, str] = {}  # the servers that failed us in a hurry, and how
 
 
-def download(url: str, target: Path, sha256: str | None = None, progress: bool = False) -> None:
-    """Save the file at `url` as `target`, if it arrives whole and has the right checksum."""
-    import requests
-    from tqdm import tqdm
+class NotServed(MissingResource):
+    """The server is there, but will not give that file."""
 
-    check_online(url)
-    digest = hashlib.sha256()
+
+@contextmanager
+def hurried() -> Iterator[None]:
+    """For a caller that has a fallback: give up on a server sooner, and for good."""
+    token = _in_a_hurry.set(True)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with _session(BACKOFF_SECONDS).get(url, stream=True, timeout=TIMEOUT_SECONDS) as reply:
-            reply.raise_for_status()
-            size = int(reply.headers.get("Content-Length", 0)) or None
-            bar = tqdm(
-                total=size, desc=target.name, unit="B", unit_scale=True, disable=not progress
-            )
-            with bar, replacing(target) as scratch, scratch.open("wb") as file:
-                for chunk in reply.iter_content(2**16):
-                    digest.update(chunk)
-                    bar.update(file.write(chunk))
-                if sha256 and digest.hexdigest() != sha256:
-                    raise MissingResource(f"{url} is not the expected file: its checksum differs.")
-    except requests.HTTPError as error:
-        status = f"{error.response.status_code} {error.response.reason}"
-        raise MissingResource(f"{url} answered {status}.") from None
-    except requests.RequestException as error:
-        raise MissingResource(f"{url} could not be fetched ({type(error).__name__}).") from None
-    except OSError as error:
-        raise MissingResource(f"{target} cannot be written: {error.strerror}.") from None
+        yield
+    finally:
+        _in_a_hurry.reset(token)
 
 
 def is_offline() -> bool:
@@ -49,28 +42,116 @@ def is_offline() -> bool:
     return os.environ.get("COREFLIB_OFFLINE", "0") not in ("", "0")
 
 
-def check_online(url: str) -> None:
-    """Refuse to leave this machine if COREFLIB_OFFLINE is set."""
-    is_local = urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
-    if is_offline() and not is_local:
+def begin(what: str, url: str) -> None:
+    """Announce a download, unless it is ruled out."""
+    place = urlsplit(url)
+    if is_offline() and place.hostname not in ("localhost", "127.0.0.1", "::1"):
         raise MissingResource("COREFLIB_OFFLINE forbids downloads.")
+    if _in_a_hurry.get() and place.netloc in _given_up:
+        raise MissingResource(_given_up[place.netloc])
+    announce(f"Fetching {what} from {place.hostname}")
 
 
-@cache
-def _session(backoff: float) -> Any:
-    import requests
-    from urllib3.util import Retry
+def download(url: str, earlier: bytes = b"") -> bytes:
+    """The file at a URL. An earlier copy is not fetched again if it still has the right size."""
+    return _request("GET", url, earlier=earlier).read()
 
-    # A class behind one address soon hears 429, "too many requests".
-    retry = Retry(
-        total=6,
-        connect=1,
-        read=2,
-        status_forcelist=(429, 500, 502, 503, 504),
-        backoff_factor=backoff,
-        raise_on_status=False,
+
+def download_blobs(repository: str, ids: Sequence[str]) -> list[bytes]:
+    """Files of a git repository by their object ids, as a partial clone asks for them.
+
+    That takes three requests for any number of files, and brings nothing else of the repository.
+    """
+    from dulwich.client import HttpGitClient, default_user_agent_string
+    from dulwich.repo import MemoryRepo
+
+    def request(method: str, url: str, headers: Any, body: Any = None, **_: Any) -> Any:
+        reply = _request(method, url, headers=headers, data=body)
+        if not reply.headers["Content-Type"].startswith("application/x-git-"):
+            raise wrong_file(url)
+        return reply
+
+    transport: Any = SimpleNamespace(
+        request=request, headers={"User-Agent": default_user_agent_string()}
     )
-    session = requests.Session()
-    for scheme in ("http://", "https://"):
-        session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
-    return session
+    wanted: Any = [each.encode() for each in ids]
+    client, objects = HttpGitClient(repository, pool_manager=transport), MemoryRepo()
+    try:
+        client.fetch(urlsplit(repository).path, objects, lambda refs, depth=None: wanted)
+        return [objects[each].as_raw_string() for each in wanted]
+    except MissingResource:
+        raise
+    except Exception as error:  # dulwich raises many kinds for a refusal or a damaged pack
+        raise MissingResource(f"{repository} did not send the files ({error!r:.80}).") from None
+
+
+def wrong_file(url: str) -> MissingResource:
+    """The error for an answer that fails its check."""
+    server = urlsplit(url).hostname
+    return MissingResource(f"{server} sent something else, perhaps the network's login page.")
+
+
+def _request(method: str, url: str, earlier: bytes = b"", **options: Any) -> Any:
+    """The whole answer, as urllib3 gives it. A busy server or a cut transfer is tried again."""
+    import requests
+    from urllib3 import HTTPResponse
+
+    server = urlsplit(url).hostname
+    patience = HURRIED_SECONDS if _in_a_hurry.get() else PATIENCE_SECONDS
+    deadline, wait = time.monotonic() + patience, BACKOFF_SECONDS
+    options |= {"stream": True, "timeout": (patience / 2, patience)}
+    while True:
+        try:
+            with _within(patience, lambda: requests.request(method, url, **options)) as reply:
+                if reply.ok:
+                    body = BytesIO(_body(reply, earlier))
+                    kind = {"Content-Type": reply.headers.get("Content-Type", "")}
+                    return HTTPResponse(
+                        body, kind, 200, preload_content=False, request_url=reply.url
+                    )
+                problem = f"{server} answered {reply.status_code} {reply.reason}"
+                if (asked := reply.headers.get("Retry-After", "")).isdecimal():
+                    problem, wait = f"{problem}, and asks to wait {asked} s", max(wait, int(asked))
+                elif reply.status_code < 500 and reply.status_code != 429:
+                    raise NotServed(f"{problem}.")
+        except requests.exceptions.ChunkedEncodingError:
+            problem = f"{server} broke the transfer off"
+        except requests.exceptions.SSLError:
+            problem = f"{server} has no trusted certificate, so the network may want a login"
+            break
+        except (requests.RequestException, TimeoutError):
+            problem = f"{server} does not answer"
+            break
+        if time.monotonic() + wait > deadline:
+            break
+        announce(f"{problem}. Trying again in {wait:g} s.")
+        time.sleep(wait)
+        wait *= 2
+    if _in_a_hurry.get():
+        _given_up[urlsplit(url).netloc] = f"{problem}."
+    raise MissingResource(f"{problem}.")
+
+
+def _body(reply: Any, earlier: bytes) -> bytes:
+    size = int(reply.headers.get("Content-Length", 0))
+    if earlier and size == len(earlier):
+        return earlier
+    body = BytesIO()
+    with byte_bar("Downloading", size or None) as bar:
+        for chunk in reply.iter_content(2**16):
+            bar.update(body.write(chunk))
+    return body.getvalue()
+
+
+def _within(seconds: float, call: Callable[[], Any]) -> Any:
+    """A socket's timeout would not do: it leaves out DNS, and starts anew at each address."""
+    result: Future[Any] = Future()
+
+    def work() -> None:
+        try:
+            result.set_result(call())
+        except Exception as error:
+            result.set_exception(error)
+
+    Thread(target=work, daemon=True).start()
+    return result.result(seconds)

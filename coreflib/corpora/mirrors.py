@@ -5,18 +5,12 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from coreflib.corpora.catalogue import RemoteFile, corpora
+from coreflib.corpora.catalogue import WORDNET, RemoteFile, corpora
 from coreflib.corpora.store import fetch, find
-from coreflib.errors import CoreflibError, MissingResource
+from coreflib.errors import CoreflibError
 from coreflib.files import replacing
 from coreflib.settings import check_choice
 
-# NLTK repacks this file now and then, so the zip's own checksums must do.
-WORDNET = RemoteFile(
-    "nltk_data/corpora/wordnet.zip",
-    "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip",
-    sha256=None,
-)
 WORDNET_NOTICE = (
     "wordnet: WordNet 3.0, a lexical database of English, as NLTK publishes it\n"
     "  Licence: the WordNet 3.0 licence\n"
@@ -32,11 +26,7 @@ def notices() -> dict[str, str]:
 def files_of(name: str, split: str | None = None) -> list[RemoteFile]:
     """The published files of a resource. One that ships with the package has none."""
     check_choice("corpus", name, notices())
-    if name == "wordnet":
-        return [WORDNET]
-    corpus = corpora()[name]
-    files = [file for document in corpus.document_names(split) for file in corpus.files(document)]
-    return [*files, corpus.file(corpus.licence_file)] if corpus.licence_file else files
+    return [WORDNET] if name == "wordnet" else corpora()[name].published(split)
 
 
 def splits_at_hand(name: str) -> list[str]:
@@ -52,10 +42,7 @@ def is_at_hand(name: str, split: str | None = None) -> bool:
 
 def wordnet_zip() -> Path:
     """The path of WordNet's zip file."""
-    [path] = fetch([WORDNET], "wordnet", WORDNET_NOTICE)
-    if not zipfile.is_zipfile(path):
-        raise MissingResource(f"{path} is damaged. Delete it and run `coreflib data wordnet`.")
-    return path
+    return fetch([WORDNET], "wordnet", WORDNET_NOTICE)[0]
 
 
 def make_mirror(names: Iterable[str], target: Path, split: str | None = None) -> None:
@@ -64,7 +51,7 @@ def make_mirror(names: Iterable[str], target: Path, split: str | None = None) ->
     for name in names:
         files = files_of(name, split)
         sources.update(zip((file.path for file in files), fetch(files, name), strict=True))
-    if target.suffix == ".zip":
+    if target.suffix.lower() == ".zip":
         _add_to_zip(sources, target)
         return
     for path, source in sources.items():

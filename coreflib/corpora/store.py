@@ -7,18 +7,26 @@ COREFLIB_CACHE names the folder for downloads, if the system's usual one will no
 import hashlib
 import os
 import zipfile
-import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 from platformdirs import user_cache_path
 
-from coreflib.corpora.catalogue import RemoteFile
-from coreflib.corpora.download import download
+from coreflib.corpora.catalogue import ZIP_ERRORS, RemoteFile, corpora, is_whole_zip, landmarks
+from coreflib.corpora.download import NotServed, begin, download, download_blobs, wrong_file
 from coreflib.errors import MissingResource
 from coreflib.files import write_bytes
+from coreflib.progress import announce, progress
+
+
+class NoMirror(MissingResource):
+    """COREFLIB_DATA is mistyped. Not even a lesson carries on."""
+
+    def __str__(self) -> str:
+        return f"COREFLIB_DATA names {mirror()}, which {self.args[0]}. Correct it, or unset it."
 
 
 def cache_folder() -> Path:
@@ -33,101 +41,139 @@ def mirror() -> str:
 
 
 def fetch(files: Sequence[RemoteFile], name: str, notice: str = "") -> list[Path]:
-    """A checked local copy of each file. The notice is shown before anything is downloaded."""
+    """A checked local copy of each file. The notice is shown after a download."""
     found = {file: find(file) for file in files}
-    missing = [file for file, path in found.items() if path is None]
-    if missing:
-        _download_all(missing, name, notice)
+    if missing := [file for file, path in found.items() if path is None]:
+        try:
+            if _is_url(mirror()):
+                _download_from_mirror(missing, name)
+            if missing := [file for file in missing if not find(file)]:
+                _download_from_source(missing, name)
+        except NoMirror:
+            raise
+        except MissingResource as error:
+            where = f"this machine (the mirror is {mirror()})" if mirror() else "this machine"
+            raise MissingResource(
+                f"{name} is not on {where}, and {error} Run `coreflib data {name}` with a network, "
+                "or set COREFLIB_DATA to a mirror that has it."
+            ) from None
+        if notice:
+            announce(notice)
     return [found[file] or cache_folder() / file.path for file in files]
 
 
 def find(file: RemoteFile) -> Path | None:
     """A checked copy of the file, if one can be had without the network."""
-    location = mirror()
-    is_local = location and not _is_url(location)
-    folder = Path(location).expanduser()
-    if is_local and not folder.exists():
-        raise MissingResource(f"COREFLIB_DATA names {location}, which does not exist.")
-    if is_local and (folder / file.path).is_file():
-        _check_mirrored(file, (folder / file.path).read_bytes())
-        return folder / file.path
+    local = Path(mirror()).expanduser() if mirror() and not _is_url(mirror()) else None
+    if local and (local / file.path).is_file():
+        _check_mirrored(file, (local / file.path).read_bytes())
+        return local / file.path
+    if local and not local.exists():
+        raise NoMirror("does not exist")
     cached = cache_folder() / file.path
-    if cached.is_file() and _is_intact(file, cached.read_bytes()):
+    if cached.is_file() and file.matches(cached.read_bytes()):
         return cached
-    return cached if is_local and folder.is_file() and _unzip(folder, file) else None
+    if local and local.is_file():
+        return None if _unzip(local, [file]) else cached
+    if local:
+        _check_is_mirror([path.name for path in local.glob("[!.]*")])
+    return None
 
 
-def _download_all(files: list[RemoteFile], name: str, notice: str) -> None:
-    from tqdm import tqdm
+def _download_from_source(files: list[RemoteFile], name: str) -> None:
+    url = files[0].url
+    begin(name, url)
+    if files[0].blob:  # Servers count requests, so the rest of the corpus comes along.
+        files = [file for file in corpora()[name].published() if not find(file)]
+        contents = download_blobs(url, [file.blob for file in files])
+    else:
+        contents = [download(file.url) for file in files]
+    for file, data in zip(files, contents, strict=True):
+        if not file.matches(data):
+            raise wrong_file(url)
+        _keep(cache_folder() / file.path, data)
 
-    bar = None
+
+def _download_from_mirror(files: list[RemoteFile], name: str) -> None:
+    """Take what the mirror has. It may hold only some corpora."""
+    url = mirror()
+    if urlsplit(url).path.lower().endswith(".zip"):
+        copy = cache_folder() / "mirrors" / f"{hashlib.sha256(url.encode()).hexdigest()[:16]}.zip"
+        with suppress(MissingResource):  # no copy yet, or a bad one
+            if not _unzip(copy, files):
+                return
+        _update(copy, url)
+        _unzip(copy, files)
+        return
+    begin(name, url)
+    for file in progress(files, name, "file"):
+        if (data := _served(file.path)) is None:
+            if not any(_served(path) for path in landmarks()):
+                raise NoMirror("serves no corpus")
+            return
+        if not file.matches(data):
+            raise wrong_file(url)
+        _keep(cache_folder() / file.path, data)
+
+
+def _served(path: str) -> bytes | None:
     try:
-        for file in files:
-            _download(file)
-            if bar is None:  # not before the first success, so that a failure is one message
-                bar = tqdm(total=len(files), desc=f"Fetching {name}", unit="file")
-                bar.write(notice, file=bar.fp)
-            bar.update()
-    except MissingResource as error:
-        where = f"is not in {mirror()}" if mirror() else "is not on this machine"
-        raise MissingResource(
-            f"{name} {where}, and {error} Run `coreflib data {name}` with a network, "
-            "or set COREFLIB_DATA to a mirror that has it."
-        ) from None
-    finally:
-        if bar is not None:
-            bar.close()
+        return download(f"{mirror().rstrip('/')}/{quote(path)}")
+    except NotServed:
+        return None
 
 
-def _download(file: RemoteFile) -> None:
-    location, target = mirror(), cache_folder() / file.path
-    if _is_url(location) and urlsplit(location).path.endswith(".zip"):
-        if _unzip_from_url(location, file):
-            return
-    elif _is_url(location):
-        with suppress(MissingResource):  # a mirror may hold only some corpora
-            download(f"{location.rstrip('/')}/{quote(file.path)}", target, file.sha256)
-            return
-    download(file.url, target, file.sha256)
+@cache
+def _update(copy: Path, url: str) -> None:
+    """Download a zipped mirror, unless our copy of it is whole and it has not changed since."""
+    begin("the mirror", url)
+    earlier = copy.read_bytes() if copy.is_file() else b""
+    try:
+        data = download(url, earlier if is_whole_zip(earlier) else b"")
+    except NotServed as error:
+        raise NoMirror(f"is not there: {str(error).rstrip('.')}") from None
+    if not is_whole_zip(data):
+        raise wrong_file(url)
+    _keep(copy, data)
 
 
-def _unzip_from_url(url: str, file: RemoteFile) -> bool:
-    archive = cache_folder() / "mirrors" / f"{hashlib.sha256(url.encode()).hexdigest()[:16]}.zip"
-    with suppress(MissingResource):
-        if archive.is_file() and _unzip(archive, file):
-            return True
-    download(url, archive, progress=True)  # the first time, or in case the mirror has grown
-    return _unzip(archive, file)
-
-
-def _unzip(archive: Path, file: RemoteFile) -> bool:
-    """Copy a file from a zip to the cache. The zip may wrap its contents in a folder."""
+def _unzip(archive: Path, files: list[RemoteFile]) -> list[RemoteFile]:
+    """Copy files from a zip to the cache, and return those that it lacks."""
+    lacking = []
     try:
         with zipfile.ZipFile(archive) as opened:
-            names = [name for name in opened.namelist() if f"/{name}".endswith(f"/{file.path}")]
-            if not names:
-                return False
-            data = opened.read(names[0])
-    except (zipfile.BadZipFile, zlib.error):
-        raise MissingResource(f"the mirror {mirror()} is not a zip file, or is damaged.") from None
-    _check_mirrored(file, data)
-    target = cache_folder() / file.path
-    target.parent.mkdir(parents=True, exist_ok=True)
-    write_bytes(target, data)
-    return True
+            names = opened.namelist()
+            for file in files:  # the zip may wrap its contents in a folder
+                if found := [name for name in names if f"/{name}".endswith(f"/{file.path}")]:
+                    _check_mirrored(file, data := opened.read(found[0]))
+                    _keep(cache_folder() / file.path, data)
+                else:
+                    lacking.append(file)
+    except (*ZIP_ERRORS, OSError):
+        raise NoMirror("is not a zip file, or is damaged") from None
+    if lacking:
+        _check_is_mirror("/".join(names).split("/"))
+    return lacking
+
+
+def _keep(path: Path, data: bytes) -> None:
+    with suppress(OSError):  # then writing fails, and names the file
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_bytes(path, data)
+
+
+def _check_is_mirror(names: list[str]) -> None:
+    if any(names) and {path.split("/")[0] for path in landmarks()}.isdisjoint(names):
+        raise NoMirror("holds no corpus")
 
 
 def _check_mirrored(file: RemoteFile, data: bytes) -> None:
-    if not _is_intact(file, data):
+    if not file.matches(data):
         raise MissingResource(
             f"{file.path} in the mirror {mirror()} is not the expected file: its checksum differs. "
-            "Make the mirror again with `coreflib data --mirror`."
+            "Unset COREFLIB_DATA, and make the mirror again with `coreflib data --mirror`."
         )
 
 
-def _is_intact(file: RemoteFile, data: bytes) -> bool:
-    return file.sha256 is None or hashlib.sha256(data).hexdigest() == file.sha256
-
-
 def _is_url(location: str) -> bool:
-    return location.startswith(("http://", "https://"))
+    return location.lower().startswith(("http://", "https://"))

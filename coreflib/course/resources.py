@@ -1,9 +1,11 @@
-"""What a lesson does when a download is out of reach: say so in a banner, and carry on."""
+"""What a lesson does when a download is out of reach: say so in one banner, and carry on."""
 
 from collections.abc import Callable, Sequence
 
 from coreflib.corpora import load
+from coreflib.corpora.download import hurried
 from coreflib.corpora.mirrors import wordnet_zip
+from coreflib.corpora.store import NoMirror
 from coreflib.corpora.wikipedia.index import check_index
 from coreflib.display.markup import ORANGE, SKY, View, box, safe
 from coreflib.document import Document
@@ -11,15 +13,16 @@ from coreflib.errors import MissingResource
 from coreflib.features import Feature
 from coreflib.models.neural.pretrained import what_is_missing
 
+_explained: dict[str, str] = {}  # for each kind of need, the fallback whose banner gave the cause
+
 
 def corpus_or_classroom(name: str, split: str, sample: int | None = None) -> list[Document]:
     """Documents of a public corpus, or else of the classroom corpus. A banner says which."""
     try:
-        documents = load(name, split, sample=sample)
+        with hurried():
+            documents = load(name, split, sample=sample)
     except MissingResource as error:
-        _banner(
-            f"Using the classroom corpus ({split}), so your figures will differ. {error}", ORANGE
-        )
+        _fall_back(f"Using the classroom corpus ({split}), so your figures will differ.", error)
         return load("classroom", split)
     words = sum(len(document.tokens) for document in documents)
     _banner(f"Using {name} ({split}): {len(documents)} documents, {words:,} tokens.", SKY)
@@ -29,27 +32,43 @@ def corpus_or_classroom(name: str, split: str, sample: int | None = None) -> lis
 def available_features(features: Sequence[Feature]) -> list[Feature]:
     """All the features, less those that need WordNet or a Wikipedia index that is out of reach."""
     usable = _if_at_hand(features, lambda feature: feature.needs_wordnet, wordnet_zip)
-    return _if_at_hand(usable, lambda feature: feature.needs == "wikipedia", check_index)
+    return _if_at_hand(usable, lambda feature: feature.needs == "wikipedia", check_index, "index")
 
 
 def neural_at_hand(*models: str) -> bool:
     """Whether the `neural` extra and these pretrained models can be used. If not, a banner says."""
-    if problem := what_is_missing(*models):
+    with hurried():
+        problem = what_is_missing(*models)
+    if problem:
         _banner(f"Skipping the cells that need a pretrained model. {problem}", ORANGE)
     return not problem
 
 
 def _if_at_hand(
-    features: Sequence[Feature], is_needy: Callable[[Feature], bool], find: Callable[[], object]
+    features: Sequence[Feature],
+    is_needy: Callable[[Feature], bool],
+    find: Callable[[], object],
+    need: str = "download",
 ) -> list[Feature]:
     needy = [feature.name for feature in features if is_needy(feature)]
     try:
         if needy:
-            find()
+            with hurried():
+                find()
     except MissingResource as error:
-        _banner(f"Leaving out {', '.join(needy)}. {error}", ORANGE)
+        _fall_back(f"Leaving out {', '.join(needy)}.", error, need)
         return [feature for feature in features if not is_needy(feature)]
     return list(features)
+
+
+def _fall_back(fallback: str, error: MissingResource, need: str = "download") -> None:
+    """The first fallback gets a banner with the cause, and later ones a plain line."""
+    if isinstance(error, NoMirror):
+        raise error
+    if _explained.setdefault(need, fallback) == fallback:
+        _banner(f"{fallback} {error}", ORANGE)
+    else:
+        print(fallback)
 
 
 def _banner(text: str, colour: str) -> None:
