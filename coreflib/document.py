@@ -11,9 +11,10 @@ A *position* counts tokens from the start of the document. Spans are half-open, 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from hashlib import blake2b
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -159,6 +160,7 @@ class Origin:
     lines: Sequence[int] = ()  # for each token
     comments: tuple[tuple[int, str], ...] = ()  # by sentence
     columns: tuple[tuple[Any, str, str], ...] = ()  # CoNLL-U's DEPS and MISC, by position or zero
+    key: tuple[Chain, ...] | None = None  # the true chains, if the document's are predictions
 
 
 @dataclass(frozen=True, repr=False)
@@ -212,6 +214,12 @@ class Document:
     def without_annotation(self) -> Document:
         """What a resolver may see: words, syntax, speakers and discourse units, but no answer."""
         return self.with_chains([])
+
+    @cached_property
+    def digest(self) -> str:
+        """What tells this text from any other, however it is named, spaced or split into words."""
+        letters = "".join("".join(self.words).split())
+        return blake2b(letters.encode(errors="replace"), digest_size=8).hexdigest()
 
     @cached_property
     def mentions(self) -> tuple[Mention, ...]:
@@ -271,3 +279,29 @@ class Document:
         from coreflib.display import highlight
 
         return highlight(self).html
+
+
+def as_keys(documents: Iterable[Document]) -> list[Document]:
+    """The documents with their true chains, even if their file also has a system's predictions."""
+    documents = list(documents)
+    beside = [document for document in documents if document.origin.key is not None]
+    if beside and not any(document.origin.key for document in beside):
+        raise CoreflibError(
+            f'{beside[0].origin.source}: has only "predicted_clusters", and predictions '
+            'are no key. Name a file with the true chains, in "clusters".'
+        )
+    return [
+        replace(each, chains=each.origin.key, origin=replace(each.origin, key=None))
+        if each.origin.key is not None
+        else each
+        for each in documents
+    ]
+
+
+def check_held_out(documents: Iterable[Document], trained_on: Collection[str]) -> None:
+    """Refuse to score a model on a text that it learned from. Those are given by their digests."""
+    seen = set(trained_on)
+    for document in documents if seen else ():
+        if document.tokens and document.digest in seen:
+            problem = f"{document.name} would be both trained on and scored."
+            raise CoreflibError(f"{problem} Keep the two apart.")

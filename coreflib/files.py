@@ -1,30 +1,22 @@
 """Reading text as people really save it, and writing files without ever damaging one."""
 
-import codecs
 import os
-import re
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import inf
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from coreflib.errors import CoreflibError, FormatError
 
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
 MAX_FILE_BYTES = 500_000_000
 
-_BYTE_ORDER_MARKS = [
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
-_UNMARKED = [
-    (rb"(?:[\t\n\r -~]\0){4}", "utf-16-le"),
-    (rb"(?:\0[\t\n\r -~]){4}", "utf-16-be"),
-    (rb"(?i)<\?xml[^>]*encoding=.(?:iso-8859-1|latin-?1|windows-1252)\b", "cp1252"),
-]
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 def bundled(folder: str) -> Path:
@@ -52,26 +44,26 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, source: str) -> str:
-    """Decode UTF-8, UTF-16, UTF-32, or the Latin encoding that an XML file declares."""
-    encoding = _encoding(data)
-    if data.startswith(b"%PDF") or (b"\0" in data and "\0" in data.decode(encoding, "replace")):
-        raise FormatError(source, 1, "this is a binary file. Save it as plain UTF-8 text.")
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = count_line_ends(error.object[: error.start].decode(encoding, "replace")) + 1
-        problem = f"byte {error.object[error.start]:#x} is not valid here. Save the file as UTF-8."
-        raise FormatError(source, line, problem) from None
+    """Decode UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(data, threshold=inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    text = min(readings, key=_rank, default=None)
+    is_noise = text is None or (text.chaos > 1 and text.encoding != "utf_8")
+    if is_noise or "\0" in str(text) or data.startswith(b"%PDF"):
+        problem = "this is a binary file, or in an unknown encoding. Save it as plain UTF-8 text."
+        raise FormatError(source, 1, problem)
+    return str(text)
 
 
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    for pattern, encoding in _UNMARKED:
-        if re.match(pattern, data):
-            return encoding
-    return "utf-8"
+def _rank(reading: "CharsetMatch") -> int:
+    """By looks alone, some of GUM's UTF-8 loses to Windows-1252, and that to UTF-16."""
+    return 2 if "\0" in str(reading) else min(_ENCODINGS.index(reading.encoding), 2)
+
+
+def printable(file_name: str) -> str:
+    """A file's name as text that can be written, even if its bytes are not UTF-8."""
+    return os.fsencode(file_name).decode("utf-8", "backslashreplace")
 
 
 def split_lines(text: str) -> list[str]:

@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator
 from coreflib.caching import remembered
 from coreflib.collector import collector_paused
 from coreflib.decisions import Decision, Resolution
-from coreflib.document import Document, Mention
+from coreflib.document import Document, Mention, as_keys
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.language import NounPhrase
 from coreflib.language.parsing import as_document, ensure_parsed, one_or_many
@@ -94,7 +94,16 @@ class Resolver(BaseEstimator):
             raise CoreflibError("Training needs a list of documents or texts, but got none.")
         if self.reads_key and any(isinstance(each, str) for each in given):
             raise CoreflibError("This model trains on labelled documents. Leave out the raw texts.")
-        return list(map(as_document, given))
+        texts = list(map(as_document, given))
+        texts = as_keys(texts) if self.reads_key else texts
+        learns_from_key = self.needs_labels or self.mentions == "learned"
+        self.trained_on_ = sorted({each.digest for each in texts}) if learns_from_key else []
+        return texts
+
+    @property
+    def trained_on(self) -> Sequence[str]:
+        """The digests of the texts whose chains it learned from, and must not be scored on."""
+        return getattr(self, "trained_on_", ())
 
     def _without_answer(self, key: Document) -> Document:
         """Gold mentions stay as bare spans, each in a chain of its own."""

@@ -89,7 +89,6 @@ def test_doctor_finds_a_broken_mirror(cli, monkeypatch):
     [
         ("resolve absent.txt", "absent.txt: no such file"),
         ("resolve picture.png", "picture.png:1: this is a binary file"),
-        ("resolve latin.txt", "latin.txt:2: byte 0xe9"),
         ("resolve open.brackets", "open.brackets:2: this [ is never closed"),
         ("resolve tree.ptb", "tree.ptb:2: this tree lacks 1 closing"),
         ("resolve story.txt --model hobs", "Did you mean 'hobbs'?"),

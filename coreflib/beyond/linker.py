@@ -104,7 +104,8 @@ class Linker(BaseEstimator):
         """Learn the weights afresh from documents that are labelled with this kind of anaphora."""
         suspects: list[Example] = []
         choices: list[list[Example]] = []
-        for key in parsed_keys(documents):
+        keys = list(parsed_keys(documents))
+        for key in keys:
             answers = self.answers(key)
             text = self.read(key, answers)
             suspects += [(self._signs(text, m), m in answers) for m in self.suspects(text)]
@@ -114,6 +115,7 @@ class Linker(BaseEstimator):
             raise CoreflibError(f"Training needs documents labelled with {self.kind}, as GUM is.")
         self.weights_: Weights = sign_weights(suspects, self.least_probability)
         self.weights_ |= clue_weights(choices)
+        self.trained_on_ = [key.digest for key in keys]
         return self
 
     def learned(self) -> dict[str, Any]:

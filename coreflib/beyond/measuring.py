@@ -9,7 +9,7 @@ import numpy as np
 from coreflib.arrays import Array
 from coreflib.beyond.linker import Linker, answers_of
 from coreflib.beyond.text import parsed_keys
-from coreflib.document import Document
+from coreflib.document import Document, check_held_out
 from coreflib.errors import CoreflibError
 from coreflib.experiments.significance import (
     Estimate,
@@ -46,7 +46,9 @@ def measure(
         raise CoreflibError(f"Expected a linker, such as Bridging(), but got {linker!r}.")
     cases, answered = [], 0
     by_name: dict[str, list[list[Score]]] = {}
-    for key in parsed_keys(documents):
+    keys = list(parsed_keys(documents))
+    check_held_out(keys, getattr(linker, "trained_on_", ()))
+    for key in keys:
         answers = linker.answers(key)
         result = linker.predict(key, answers if anaphors_given else None)
         cases.append(len(answers))

@@ -1,13 +1,15 @@
 """The command that turns one file format into another."""
 
+import warnings
 from pathlib import Path
 
 import click
 
 from coreflib import formats
 from coreflib.cli import streams
-from coreflib.errors import FormatError
+from coreflib.errors import CoreflibWarning, FormatError
 from coreflib.formats import losses
+from coreflib.formats.registry import hidden_chains
 
 
 @click.command()
@@ -30,6 +32,12 @@ def convert(source: str, to: str | None, output: Path | None, source_format: str
     documents = streams.read_input(source, source_format)
     if not documents:
         raise FormatError(source, 1, "there is no document in this file.")
+    for document in documents if source_format is None else ():
+        if hidden_chains(document):
+            problem = f"{document.origin.source} is read as prose, and keeps its brackets."
+            warnings.warn(
+                f"{problem} For chains, add --from brackets.", CoreflibWarning, stacklevel=1
+            )
     streams.write_output(documents, format, output)
     if format in formats.WRITABLE:
         losses.warn_of_layers(documents, format)

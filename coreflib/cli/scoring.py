@@ -9,6 +9,8 @@ from coreflib.cli import streams
 from coreflib.collector import collector_paused
 from coreflib.document import Document
 from coreflib.errors import CoreflibWarning, FormatError
+from coreflib.formats.detection import format_of
+from coreflib.formats.registry import with_chains
 
 if TYPE_CHECKING:
     from coreflib.metrics import Report
@@ -57,12 +59,14 @@ def score(key: str, response: str, per_document: bool, as_json: bool, **settings
 
 def _labelled(name: str) -> list[Document]:
     """Refuse a file that could only ever score zero."""
-    documents = streams.read_input(name)
+    documents = with_chains(streams.read_input(name))
     if not documents:
         raise FormatError(name, 1, "there is no document in this file.")
     for document in documents:
         if document.origin.format in ("text", "ptb"):
             problem = "this file has no chains in any format that coreflib reads."
+            if format_of(document.origin.source) == "text":
+                problem += " If it has some, give it its format's ending, such as .brackets."
             raise FormatError(document.origin.source, 1, problem)
     return documents
 

@@ -68,8 +68,15 @@ def output_format(
 ) -> str:
     """The chosen format, or else the one that the output's name implies."""
     if chosen is None and output is not None:
-        implied = "html" if output.suffix == ".html" else format_of(output.name)
-        chosen = implied if implied in OUTPUT_FORMATS else None
+        check_writable(output)
+        chosen = "html" if output.suffix.lower() == ".html" else format_of(output.name)
+        if output.suffix.lower() in ("", ".txt") and chosen not in OUTPUT_FORMATS:
+            chosen = None  # any format is plain text
+        elif chosen not in OUTPUT_FORMATS:
+            raise CoreflibError(
+                f"{output}: the ending {output.suffix} names no format to write. "
+                f"Name one with --to: {', '.join(choices)}."
+            )
     format = chosen or default
     if not (format == "brat" and output is not None and output.is_dir()):
         check_writable(output)

@@ -9,7 +9,7 @@ from typing import Literal, TypeVar, overload
 from coreflib import formats
 from coreflib.corpora.catalogue import Corpus, corpora
 from coreflib.corpora.challenges import READERS, Item, families, read_items
-from coreflib.corpora.folders import document_files, holds_split
+from coreflib.corpora.folders import document_files, splits_of, without_copies
 from coreflib.corpora.store import fetch
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, unknown_name
@@ -59,7 +59,8 @@ def load(
             raise unknown_name("corpus or file", corpus, corpora())
         raise CoreflibError(f"{corpus}: no such file or folder.")
     files = document_files(path, split, format)
-    return evenly_spaced([doc for file in files for doc in formats.read_file(file, format)], sample)
+    read = [formats.read_file(file, format) for file in files]
+    return evenly_spaced(without_copies(read) if len(read) > 1 else read[0], sample)
 
 
 def load_items(
@@ -95,11 +96,11 @@ def refuse_items(loaded: Sequence[object]) -> None:
         )
 
 
-def has_split(corpus: str | Path, split: str) -> bool:
-    """Whether a corpus name or a folder has this split."""
+def splits(corpus: str | Path) -> set[str]:
+    """Which of train, dev and test a corpus name or a folder has."""
     if isinstance(corpus, str) and corpus in corpora():
-        return True
-    return holds_split(Path(corpus).expanduser(), split)
+        return {"train", "dev", "test"}
+    return splits_of(Path(corpus).expanduser())
 
 
 def example(name: str) -> Document:

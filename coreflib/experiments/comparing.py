@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sklearn.base import clone
 
-from coreflib.document import Document
+from coreflib.document import Document, check_held_out
 from coreflib.errors import CoreflibError
 from coreflib.experiments.documents import (
     Corpus,
@@ -41,11 +41,14 @@ def compare(
 
     `models` is a list, or a dictionary by the names to show. Those that need training get it on
     `train`, if that is given. `jobs` is the number of processes. A finished run is cached on disk.
+    Both hold only for models that are built wholly from the library's parts.
     """
     resolvers = {name: configured(model, mentions) for name, model in _by_name(models).items()}
     check_same_mentions({name: resolver.mentions for name, resolver in resolvers.items()})
     runner = Runner(jobs, cache)
     exam = Exam(corpus, split, syntax, singletons, match, runner.parsed)
+    for resolver in resolvers.values():
+        check_held_out(exam.keys, resolver.trained_on if resolver.is_ready else ())
     is_needed = not all(resolver.is_ready for resolver in resolvers.values())
     training = runner.parsed(_training(exam, train), syntax) if is_needed else []
     runs = [Run(resolver, [] if resolver.is_ready else training) for resolver in resolvers.values()]
@@ -108,9 +111,7 @@ def _training(exam: Exam, train: Corpus | None) -> list[Document]:
         documents = training_documents(exam.corpus, exam.split)
     else:
         documents = labelled_documents(train, default_split(train, "train"))
-    scored = {key.words for key in exam.keys}
-    if seen := [document.name for document in documents if document.words in scored]:
-        raise CoreflibError(f"{seen[0]} would be both trained on and scored. Keep the two apart.")
+    check_held_out(exam.keys, [document.digest for document in documents])
     return documents
 
 

@@ -1,13 +1,15 @@
 """The documents of an experiment: finding them, parsing them, and saying what they are."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from coreflib.corpora import load
 from coreflib.corpora.catalogue import corpora
-from coreflib.corpora.loading import has_split, is_challenge, refuse_items
-from coreflib.document import Document
+from coreflib.corpora.loading import is_challenge, refuse_items, splits
+from coreflib.document import Document, as_keys
 from coreflib.errors import CoreflibError, unknown_name
+from coreflib.formats.registry import with_chains
 from coreflib.language.parsing import ensure_parsed, parse
 from coreflib.language.tagsets import tagged_language
 from coreflib.progress import progress
@@ -16,8 +18,14 @@ Corpus = str | Path | Sequence[Document]
 
 
 def default_split(corpus: Corpus, split: str) -> str | None:
-    """This split if the corpus has it, or else None."""
-    return split if isinstance(corpus, str | Path) and has_split(corpus, split) else None
+    """This split if the corpus has it, or None if the corpus is all of a piece."""
+    found = splits(corpus) if isinstance(corpus, str | Path) else set()
+    if split not in found and len(found) > 1:
+        raise CoreflibError(
+            f"{corpus} has {' and '.join(sorted(found))}, but no {split} split. "
+            "Name the split, or the subfolder or file, that you mean."
+        )
+    return split if split in found else None
 
 
 def labelled_documents(corpus: Corpus, split: str | None) -> list[Document]:
@@ -29,14 +37,19 @@ def labelled_documents(corpus: Corpus, split: str | None) -> list[Document]:
     else:
         documents, name = [corpus] if isinstance(corpus, Document) else list(corpus), "The corpus"
     refuse_items(documents)
+    documents = as_keys(with_chains(documents) if isinstance(corpus, str | Path) else documents)
     if not any(document.chains for document in documents):
         raise CoreflibError(f"{name} has no labelled chains to train on or to score against.")
+    if isinstance(corpus, str | Path):
+        [((twice, _), count)] = Counter((d.name, d.digest) for d in documents).most_common(1)
+        if count > 1:
+            raise CoreflibError(f"{name} has {count} labellings of {twice}. Keep one of them.")
     return documents
 
 
 def training_documents(corpus: Corpus, split: str | None) -> list[Document]:
     """The train split, for a model that is to be scored on `split`."""
-    if not split or not default_split(corpus, "train"):
+    if not split or not isinstance(corpus, str | Path) or "train" not in splits(corpus):
         raise CoreflibError(
             "This model needs training, and the corpus has no train split. "
             "Train it first, with `coreflib train` or fit(documents)."

@@ -68,7 +68,8 @@ def analyse_errors(
     key: Documents, response: Documents, *, singletons: str = "drop"
 ) -> ErrorAnalysis:
     """Find and price the errors of a response. Each side is a document or a list of them."""
-    pairs = pair_documents(_documents(key, singletons), _documents(response, singletons))
+    pairs = pair_documents(_documents(key), _documents(response))
+    pairs = [(_to_score(one, singletons), _to_score(other, singletons)) for one, other in pairs]
     keys = [ensure_parsed(one) for one, _ in pairs]
     responses = [other for _, other in pairs]
     diagnoses = list(map(Diagnosis, keys, responses))
@@ -90,13 +91,16 @@ def analyse_errors(
     return ErrorAnalysis(errors, prices, before)
 
 
-def _documents(side: Documents, singletons: str) -> list[Document]:
+def _documents(side: Documents) -> list[Document]:
     items = list(side) if isinstance(side, Iterable) else [side]
     documents = [item.document if isinstance(item, Resolution) else item for item in items]
     if not documents or not all(isinstance(document, Document) for document in documents):
         raise CoreflibError("Errors are found in documents. Give a key and a response as such.")
+    return documents
+
+
+def _to_score(document: Document, singletons: str) -> Document:
     smallest = 2 if singletons == "drop" else 1
-    return [
-        replace(document, chains=tuple(c for c in document.chains if len(c) >= smallest), links=())
-        for document in documents
-    ]
+    return replace(
+        document, chains=tuple(c for c in document.chains if len(c) >= smallest), links=()
+    )

@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator
 
 from coreflib.corpora.catalogue import corpora
 from coreflib.decisions import Decision, Resolution
-from coreflib.document import Chain, Document
+from coreflib.document import Chain, Document, check_held_out
 from coreflib.experiments.disclosure import Disclosure, count_pronouns
 from coreflib.experiments.documents import (
     Corpus,
@@ -89,6 +89,7 @@ def evaluate(
     resolver = configured(model, mentions)
     exam = Exam(corpus, split, syntax, singletons, match)
     training = [] if resolver.is_ready else training_documents(corpus, exam.split)
+    check_held_out(exam.keys, [document.digest for document in training] or resolver.trained_on)
     answers = answer(resolver, with_syntax(training, syntax) if training else [], exam.keys)
     return exam.mark(model_name(model), resolver, answers)
 

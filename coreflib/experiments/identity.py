@@ -1,37 +1,35 @@
 """A digest of everything that a run depends on, so that a cached result is never a stale one.
 
-Data counts by its content. Installed code counts by its name and version, and this library by its
-source. Your own code counts by what it does: its instructions, and every function, class, module
-and variable that they name. A file that your code reads while it runs does not count.
+Data counts by its content, the library by its source, and what it builds on by its version. Any
+other code may read a file, the environment or the clock, so a run that has some gets no digest.
 """
 
 import copyreg
-import dis
-import site
 import sys
-import sysconfig
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
-from functools import cache, cached_property
-from importlib import import_module, metadata
-from pathlib import Path
-from types import CodeType, FunctionType, MappingProxyType, ModuleType
+from functools import cache
+from importlib import metadata
+from os.path import exists
+from pathlib import Path, PurePath
+from types import FunctionType, MappingProxyType
 from typing import Any
 
 from coreflib.caching import fingerprint
 from coreflib.document import Document
 
-_INSTALLED = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
-_PACKAGES = ("numpy", "scipy", "scikit-learn", "nltk", "rapidfuzz", "spacy", "en_core_web_sm")
+_IMPORTS = ("numpy", "scipy", "sklearn", "nltk", "rapidfuzz", "spacy", "torch", "transformers")
+_PACKAGES = (*_IMPORTS, "scikit-learn", "en_core_web_sm")
+_TRUSTED = {"coreflib", *_IMPORTS, *sys.stdlib_module_names}
 _MADE_AT_RUN_TIME = 1 << 9
-_BOOKKEEPING = frozenset(
-    """__builtins__ __cached__ __dict__ __firstlineno__ __loader__ __slotnames__ __spec__
-    __warningregistry__ __weakref__ _abc_impl""".split()  # noqa: SIM905
-)
+
+
+class ForeignCode(Exception):
+    """A value has a part that is not the library's."""
 
 
 def identity(*values: Any) -> str:
-    """A digest of some values. It raises an error if one of them cannot be pickled."""
+    """A digest of values that are built wholly from the library's parts."""
     digests: dict[int, tuple[str, Any]] = {}  # holding each value keeps its id from being reused
 
     def digest(value: Any) -> Any:
@@ -47,9 +45,10 @@ def identity(*values: Any) -> str:
     return fingerprint(digest(values))
 
 
-def library_identity() -> str:
-    """The library as it was imported and as it is now, for either may be running."""
-    return fingerprint(_IMPORTED_SOURCE, _source(), sys.version, _versions())
+def library_identity() -> str | None:
+    """The library in this process, or None if its source has changed since it was imported."""
+    is_current = _source() == _IMPORTED_SOURCE
+    return fingerprint(_IMPORTED_SOURCE, sys.version, _versions()) if is_current else None
 
 
 def _parts(value: Any) -> list[Any]:
@@ -61,74 +60,56 @@ def _parts(value: Any) -> list[Any]:
     if isinstance(value, Document):  # its fields are plain data, and it caches others
         content = [getattr(value, field.name) for field in fields(value) if field.compare]
         return [fingerprint(content, value.origin.format)]
-    if isinstance(value, ModuleType | type | FunctionType | CodeType):
-        return _code_parts(value)
-    if isinstance(value, property):
-        return [value.fget, value.fset]
-    if isinstance(value, cached_property):
-        return [value.func]
-    if hasattr(type(value), "cache_info") or isinstance(value, staticmethod | classmethod):
+    if isinstance(value, type):
+        if getattr(sys.modules.get(value.__module__), value.__name__, value) is not value:
+            raise ForeignCode  # it was replaced, or its module was reloaded
+        for kind in value.__mro__:
+            if kind.__module__ == "builtins" and kind.__flags__ & _MADE_AT_RUN_TIME:  # by exec
+                raise ForeignCode
+            _check(kind.__module__, vars(kind).values())
+        return [value.__module__, value.__qualname__]
+    if isinstance(value, FunctionType):
+        _check(_home(value))
+        bound = [cell.cell_contents for cell in value.__closure__ or ()]
+        place = _home(value), value.__qualname__, value.__code__.co_firstlineno
+        return [*place, value.__defaults__, value.__kwdefaults__, bound]
+    if hasattr(type(value), "cache_info"):
         return [value.__wrapped__]
-    reducer = copyreg.dispatch_table.get(type(value))
-    recipe = reducer(value) if reducer else value.__reduce_ex__(4)
-    return [list(part) if isinstance(part, Iterator) else part for part in recipe]
+    try:
+        reducer = copyreg.dispatch_table.get(type(value))
+        recipe = reducer(value) if reducer else value.__reduce_ex__(4)
+    except TypeError as error:  # such as a module, a lock or an open file
+        raise ForeignCode from error
+    parts = [list(part) if isinstance(part, Iterator) else part for part in recipe]
+    return [type(value), *parts]
 
 
-def _code_parts(code: ModuleType | type | FunctionType | CodeType) -> list[Any]:
-    if isinstance(code, CodeType):
-        return [
-            code.co_code,
-            code.co_consts,
-            code.co_names,
-            code.co_varnames,
-            code.co_exceptiontable,
-        ]
-    if isinstance(code, ModuleType):
-        return [_members(vars(code))] if _is_yours(code.__name__) else _name(code.__name__)
-    if isinstance(code, type):
-        is_from_exec = code.__module__ == "builtins" and code.__flags__ & _MADE_AT_RUN_TIME
-        if is_from_exec or _is_yours(code.__module__):
-            return [code.__qualname__, code.__bases__, _members(vars(code))]
-        methods = [each for each in vars(code).values() if isinstance(each, FunctionType)]
-        patches = [each for each in methods if _is_yours(_home(each))]
-        return [*_name(code.__module__), code.__qualname__, code.__bases__, patches]
-    bound = [cell.cell_contents for cell in code.__closure__ or ()]
-    parts = [code.__qualname__, code.__code__, code.__defaults__, code.__kwdefaults__, bound]
-    if _is_yours(_home(code)):
-        return [*parts, vars(code), *_named_in(code.__code__, code.__globals__)]
-    return [*parts, *_name(_home(code))]
+def names_a_file(settings: Iterable[Any]) -> bool:
+    """Whether a setting points at something on disk, which may change under the same name."""
+    return any(
+        names_a_file(each) if isinstance(each, list | tuple) else _is_file(each)
+        for each in settings
+    )
 
 
-def _named_in(code: CodeType, namespace: Mapping[str, Any]) -> Iterator[Any]:
-    """The global variables that some code reads, and the modules that it imports."""
-    for step in dis.get_instructions(code):
-        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in namespace:
-            yield namespace[step.argval]
-        elif step.opname == "IMPORT_NAME":
-            yield import_module(step.argval)
-        elif isinstance(step.argval, CodeType):
-            yield from _named_in(step.argval, namespace)
+def _is_file(setting: Any) -> bool:
+    return isinstance(setting, PurePath) or (isinstance(setting, str) and exists(setting))  # noqa: PTH110
 
 
-def _members(namespace: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in namespace.items() if name not in _BOOKKEEPING}
+def _check(module: str, members: Iterable[Any] = ()) -> None:
+    """Refuse someone else's module, or one of ours into which their code has been put."""
+    homes = [module]
+    if module.startswith("coreflib."):
+        for member in [*members, *vars(sys.modules[module]).values()]:
+            function = getattr(member, "__func__", getattr(member, "fget", member))
+            homes += [_home(function)] if isinstance(function, FunctionType) else []
+    if not all(home.partition(".")[0] in _TRUSTED for home in homes):
+        raise ForeignCode
 
 
 def _home(function: FunctionType) -> str:
     """The module that a function was written in, which a decorator may hide from `__module__`."""
     return function.__globals__.get("__name__", "")
-
-
-def _is_yours(module: str) -> bool:
-    package = module.partition(".")[0]
-    if package == "coreflib" or package in sys.stdlib_module_names:
-        return False
-    file = getattr(sys.modules.get(package), "__file__", None) or ""
-    return package == "__main__" or not file.startswith(_INSTALLED)
-
-
-def _name(module: str) -> list[Any]:
-    return [module, str(getattr(sys.modules.get(module.partition(".")[0]), "__version__", ""))]
 
 
 @cache

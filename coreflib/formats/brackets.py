@@ -26,6 +26,7 @@ _MARKUP = re.compile(
     rf"|{_LINE_START}@(?P<speaker>[^:\r\n\[\]]+): "
 )
 _INNERMOST_MENTION = re.compile(r"(?<![\w\])\\\[])\[++([^\[\]]+)\][0-9]")
+_EDITORIAL = re.compile(r"(?i)sic$|.*\b(?:emphasis|italics|citation|omitted|translation)\b")
 
 
 @dataclass
@@ -50,15 +51,17 @@ def read(text: str, source: str = "<text>") -> list[Document]:
 
 
 def recognises(text: str) -> bool:
-    """Whether a text is labelled, as prose with citations like `[1]2` or code like `a[i]2` is not.
+    """Whether a text is labelled, as citations, footnotes, code and chemical formulas are not.
 
-    It needs mentions with words, of which one is in chain 1 or two share a chain. A stray bracket
+    It needs two mentions with words, and either a link or chains numbered from 1. A stray bracket
     makes it prose again, unless it is so clearly labelled that the bracket deserves an error.
     """
-    worded = sum(any(map(str.isalpha, words)) for words in _INNERMOST_MENTION.findall(text))
-    labels = re.findall(r"\]([0-9]+)", text)
+    found = [words for words in _INNERMOST_MENTION.findall(text) if not _EDITORIAL.match(words)]
+    worded = sum(any(map(str.isalpha, words)) for words in found)
+    labels = re.findall(r"\]([0-9]++)(?![+−]|-(?!\w))", text)  # not a charge, as in [Fe(CN)6]3-
     has_link = len(set(labels)) < len(labels)
-    if not worded or not (has_link or "1" in labels):
+    may_be_formulas = "1" not in labels and re.search(r"[\d)]\]\d", text)
+    if worded < 2 or may_be_formulas or not (has_link or {"1", "2"} <= set(labels)):
         return False
     try:
         _strip_markup(text, "", 1)

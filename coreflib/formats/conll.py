@@ -1,7 +1,8 @@
 """CoNLL-2012: one token per line, with the chains in the last column, as in `(2|(1)`.
 
 The first columns are document, part, index, word, tag, parse bit, lemma, frameset, sense and
-speaker. Files with fewer are read too. Within one cell, brackets are read as the reference scorer
+speaker. Files with fewer are read too, and so are SemEval-2010's, which begin with the index and
+the word. Within one cell, brackets are read as the reference scorer
 reads them: one-token mentions, then openings, then closings.
 """
 
@@ -25,6 +26,7 @@ _FILLERS = frozenset("-_*")
 _BLANKS = _FILLERS | {""}
 _USED = _WORD, _TAG, _PARSE_BIT, _LEMMA, _SPEAKER = 3, 4, 5, 6, 9
 _ONE_COLUMN = "one column"  # stands for the chains of a row that has none
+_SEMEVAL_ROW = 17
 _FULL_ROW = 11  # columns up to the speaker, and the chains
 
 
@@ -35,10 +37,11 @@ def read(text: str, source: str = "<text>") -> list[Document]:
 
 def _document(table: columns.Table, source: str) -> Document:
     brackets, width = columns.Brackets(source, table.lines), _width(table.blocks)
+    word_column = _word_column(table, source)
     tokens: list[Token] = []
     sentences = []
     for block in table.blocks:
-        words, tags, bits, lemmas, speakers, chains = _columns(block, width)
+        words, tags, bits, lemmas, speakers, chains = _columns(block, width, word_column)
         start = len(tokens)
         is_bare = _BLANKS.issuperset(tags) and _BLANKS.issuperset(lemmas)
         tokens += map(_token, words) if is_bare else map(_token, words, tags, lemmas)
@@ -95,8 +98,30 @@ def _parse(bits: Column, tags: Column, words: Column, source: str, line: int) ->
     return penn.check_tree("\n".join(pieces), source, line)
 
 
-def _columns(block: str, width: int) -> list[Column]:
+def _word_column(table: columns.Table, source: str) -> int | None:
+    """Where the words are, if not where CoNLL-2012 has them: after a column that counts them."""
+    block = max(table.blocks[:5], key=len, default="")
+    rows = [columns.split_loosely(row) for row in block.split("\n", 3)[:3]]
+    width = max(map(len, rows))
+    for index in (2, 1, 0) if len(rows) > 1 else (2,):
+        counts = "".join(row[index] for row in rows if len(row) > index + 1)
+        if len(counts) == len(rows) and counts in "0123" and index + 2 < width:
+            return None if index + 1 == _WORD else index + 1
+    if width >= _SEMEVAL_ROW and rows[0][0] == "1" and not rows[0][1].isdecimal():
+        return 1
+    if width > _WORD + 1 and not any(re.fullmatch(r"\d+|[-_*]", cell) for cell in rows[0][1:3]):
+        problem = "these columns are not CoNLL-2012's or SemEval's. Put each word after its index."
+        raise FormatError(source, table.lines[0], problem)
+    return None
+
+
+def _columns(block: str, width: int, word_column: int | None) -> list[Column]:
     """The columns of a sentence that we use. A tidy table is split all at once, for speed."""
+    if word_column is not None:
+        rows = [columns.split_loosely(row) for row in block.split("\n")]
+        words = [row[min(word_column, len(row) - 1)] for row in rows]
+        chains = [_mended(row, width)[-1] for row in block.split("\n")]
+        return [words, *[[""] * len(rows)] * (len(_USED) - 1), chains]
     cells = f"{block}\n".replace("\n", "\t\n\t").split("\t")  # each line end is a cell too
     step = cells.index("\n") + 1
     is_even = cells[step - 1 :: step] == ["\n"] * (block.count("\n") + 1)

@@ -1,7 +1,8 @@
-"""Telling a file's format from its look. Whatever fits no format is raw text.
+"""Telling a file's format from its look, so that annotation and prose are never confused.
 
-A signature counts for more than a file's ending, since three formats share `.conll`. No single
+A signature counts for more than a file's ending, since four formats share `.conll`. No single
 line is a signature: a heading can say `# begin document`, and a table can have ten columns.
+Structure that we cannot read is refused. What is left is raw text.
 
 >>> detect("[Ada]1 sat. [She]1 read."), detect("As shown in [1]2 times over.")
 ('brackets', 'text')
@@ -10,6 +11,7 @@ line is a signature: a heading can say `# begin document`, and a table can have 
 import re
 from collections.abc import Callable, Sequence
 from itertools import islice, takewhile
+from pathlib import PurePath
 
 from coreflib import penn
 from coreflib.errors import FormatError
@@ -26,14 +28,44 @@ _ENDINGS = {
     ".conllu": "conllu",
     ".jsonl": "jsonl",
     ".jsonlines": "jsonl",
+    ".markdown": "text",
+    ".md": "text",
     ".mrg": "ptb",
     ".muc": "muc",
     ".ptb": "ptb",
     ".sgm": "muc",
     ".sgml": "muc",
+    ".txt": "text",
     ".xtsv": "xtsv",
 }
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 30_000, 20
+
+_CONVERT = "Convert it to CoNLL-U, CoNLL-2012 or JSON lines"
+_LITBANK = "Use the files in LitBank's coref/conll folder, or the corpus name litbank"
+_FOREIGN = [  # what it is, how it begins, and the way on
+    ("LitBank's TSV format", r"MENTION\tT\d+\t\d+\t", _LITBANK),
+    (
+        "LitBank's own use of brat",
+        r"(?sm)(?=T\d+\t)(?=.*^T\d+\t(?:PROP|NOM|PRON)_[A-Z]+ \d).*^T\d+\t\S+-\d+ \d",
+        _LITBANK,
+    ),
+    (
+        "the Universal Anaphora format, CoNLL-UA",
+        r"(?:#.*\n|\n)*# global\.columns\b.*\bIDENTITY\b",
+        _CONVERT,
+    ),
+    (
+        "BookNLP's output",
+        r"COREF\tstart_token|paragraph_ID\t|quote_start\t|start_token\t",
+        _CONVERT,
+    ),
+    ("WebAnno TSV 2", r"\s*# (?:de\.tudarmstadt|webanno)\.", "Export it as WebAnno TSV 3"),
+    ("SACR's format", r'(?sm).*?(?:^#TOKENIZATION-TYPE:\d|\{\w+:\w+="[^"\n]*"[ ,])', _CONVERT),
+]
+_STRUCTURED_ENDINGS = (".csv", ".htm", ".html", ".rtf", ".sacr", ".tsv", ".xmi", ".xml", ".yaml")
+_XML = re.compile(
+    r"(?s)\s*(?:<\?xml|<!DOCTYPE|\{\\rtf|<([\w:.-]+)[\s>].*</\1>\s*\Z)", re.IGNORECASE
+)
 
 _CONLL_HEADER = re.compile(r"#\s*begin document \(.*\);")
 _CONLLU_COMMENT = re.compile(r"#\s*(?:newdoc\s+id|sent_id|global\.Entity)\s*=")
@@ -45,21 +77,36 @@ _MUC_START = re.compile(rf"{_PROLOGUE}<(?:!DOCTYPE\s+)?(?:DOC|COREF)\b", re.IGNO
 _MUC_TAG = re.compile(r"<COREF\s[^<>]*\bID\s*=", re.IGNORECASE)
 _MUC_LINK = re.compile(r"<COREF\s[^<>]*\bREF\s*=[^<>]*>[^<>]*</COREF>", re.IGNORECASE)
 _QUOTED_CODE = re.compile(r"`|<(?:html|code|pre)\b", re.IGNORECASE)
-_JSON_START = re.compile(r'\s*+(?:\[\s*)?\{\s*"')
-_JSON_KEY = re.compile(r'"doc_key"\s*:|"sentences"\s*:\s*\[\s*\[')
+_JSON_START = re.compile(r'\s*+(?:(?:\[\s*+)*+\{\s*+"[^"\n]*"\s*:|(?:\[\s*+){2,}+["\d][^\]]*,)')
 _TREE_START = re.compile(r"\s*\(\s*(?:ROOT|TOP|S[A-Z]*|FRAG|NP)?\s*\([A-Z]")
 
 
-def detect(text: str, file_name: str = "") -> str:
-    """The format of a text."""
-    ending, sample = format_of(file_name), text[:_SAMPLE_CHARACTERS]
-    if ending in ("brackets", "brat", "xtsv"):
+def detect(text: str, source: str = "") -> str:
+    """The format of a text, which came from the file `source`."""
+    ending, suffix = format_of(source), PurePath(source).suffix.lower()
+    sample = "\n".join(split_lines(text[:_SAMPLE_CHARACTERS]))
+    if ending in ("brackets", "xtsv") or (ending == "text" and suffix != ".txt"):
         return ending
-    if announced := _markup_format(text) or _column_format(sample) or ending:
-        return announced
-    if _are_trees(text):
-        return "ptb"
-    return "brackets" if brackets.recognises(text) else "text"
+    if ending == "text":  # `read` takes it for prose unless the whole of it has this format
+        return _signature(text, sample) or "text"
+    format = "brat" if ending == "brat" else _signature(text, sample) or ending
+    for name, start, advice in _FOREIGN[: -1 if format else None]:  # any format may quote SACR
+        if re.match(start, sample):
+            raise FormatError(source, 1, f"this is {name}, which coreflib does not read. {advice}.")
+    if format or suffix == ".json":
+        return format or "jsonl"
+    if _MUC_LINK.search(sample) and not _QUOTED_CODE.search(text):
+        return "muc"  # a fragment without its <DOC>
+    if brackets.recognises(text):
+        return "brackets"
+    if kind := _structure(text, sample, suffix):
+        raise FormatError(
+            source,
+            1,
+            f"this is {kind}, in no format that coreflib recognises. {_CONVERT}, or name its "
+            "format with --from. To read it as prose, save it as .txt or use --from text.",
+        )
+    return "text"
 
 
 def format_of(file_name: str) -> str | None:
@@ -67,16 +114,33 @@ def format_of(file_name: str) -> str | None:
     return next((name for end, name in _ENDINGS.items() if file_name.lower().endswith(end)), None)
 
 
-def _markup_format(text: str) -> str | None:
-    if _JSON_START.match(text) and _JSON_KEY.search(text):
+def _signature(text: str, sample: str) -> str | None:
+    if sample.lstrip().startswith("#FORMAT=WebAnno TSV 3"):
+        return "webanno"
+    if _JSON_START.match(sample):
         return "jsonl"
     if _APF_START.match(text):
         return "apf"
     if _MUC_START.match(text) and (_MUC_TAG.search(text) or re.search("<DOC(NO|ID)>", text)):
         return "muc"
-    if _MUC_LINK.search(text, 0, _SAMPLE_CHARACTERS) and not _QUOTED_CODE.search(text):
-        return "muc"  # a fragment without its <DOC>
-    return None
+    return _column_format(sample) or ("ptb" if _are_trees(text) else None)
+
+
+def _structure(text: str, sample: str, suffix: str) -> str | None:
+    """What kind of data a text is, if it is no prose."""
+    rows = [row for row in map(str.strip, sample.split("\n")) if row and row[0] != "#"]
+    if _XML.match(text):
+        return "markup, such as XML or HTML"
+    if len(rows) > 1 and _mostly(rows[:_SAMPLE_ROWS], _is_table_row):
+        return "a table of columns"
+    return f"a {suffix} file" if suffix in _STRUCTURED_ENDINGS else None
+
+
+def _is_table_row(row: str) -> bool:
+    """A transcript may have a tab after the speaker, so two columns must be single words."""
+    if "\t" in row:
+        return row.count("\t") > 1 or " " not in row
+    return " " in row and (_ends_in_chains(row) or bool(re.search(r" (?:O|[BI]-[A-Z]+)$", row)))
 
 
 def _column_format(sample: str) -> str | None:
@@ -130,7 +194,9 @@ def _ends_in_chains(row: str) -> bool:
 
 
 def _is_headless_conll(rows: Sequence[str]) -> bool:
-    """Whether the rows give a name, a part and an index that counts up, and end in chains."""
+    """Whether the rows have an index that counts up, perhaps after a name, and end in chains."""
+    if [row.split()[0] for row in rows[:2] if len(row.split()) > 16] == ["1", "2"]:  # SemEval's
+        return _mostly(rows[:_SAMPLE_ROWS], _ends_in_chains)
     starts = [row.split()[:3] for row in rows[:2] if len(row.split()) > 4]
     if len(starts) < 2 or starts[0][:2] != starts[1][:2] or not starts[0][1].isdecimal():
         return False

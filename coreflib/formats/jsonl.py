@@ -1,25 +1,53 @@
-"""JSON lines, as e2e-coref writes them: one document per line, with inclusive ends.
+"""JSON, a document to a line, in the layouts that corpora and other resolvers write.
 
 >>> line = '{"sentences": [["Ada", "sat"], ["She", "read"]], "clusters": [[[0, 0], [2, 2]]]}'
 >>> read(line)[0].chains
 ((Mention(0, 1), Mention(2, 3)),)
 
-With a `subtoken_map`, as the BERT models write it, `sentences` holds segments of word pieces and
-the spans count pieces. The pieces are joined into words again.
+That is e2e-coref's layout, which is also the one that we write. The others differ from it in
+their keys, and in how a span is counted: see `LAYOUTS`.
 """
 
 import json
 import re
-import warnings
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate, groupby, pairwise
 from typing import Any, NamedTuple
 
 from coreflib.document import Chain, Document, Mention, Origin, Sentence, Token
-from coreflib.errors import CoreflibError, CoreflibWarning, FormatError
+from coreflib.errors import CoreflibError, FormatError
 from coreflib.files import with_unix_line_ends
-from coreflib.tokenizing import with_final_newline
+from coreflib.formats import marks
+from coreflib.tokenizing import split_sentences, with_final_newline
 
+Entry = dict[str, Any]
+
+
+class Layout(NamedTuple):
+    """Where a file keeps a document's words and chains, and how it counts a span."""
+
+    name: str
+    words: str  # holds the sentences, the words, or the text itself
+    chains: str
+    inclusive: bool  # whether a span ends on its last word, or one past it
+    by_sentence: bool = False  # whether a span is [sentence, start, end]
+
+
+LAYOUTS = (
+    Layout("jsonl", "sentences", "clusters", inclusive=True),  # e2e-coref's
+    Layout("preco", "sentences", "mention_clusters", inclusive=False, by_sentence=True),
+    Layout("allennlp", "document", "clusters", inclusive=True),
+    Layout("maverick", "tokens", "clusters_token_offsets", inclusive=True),
+    Layout("wl-coref", "cased_words", "span_clusters", inclusive=False),
+    Layout("wl-coref", "cased_words", "clusters", inclusive=False),  # as it is trained on
+    Layout("fastcoref", "tokens", "clusters", inclusive=True),  # as it is trained on
+    Layout("fastcoref", "text", "clusters", inclusive=False),  # counts characters in a string
+)
+_NAME_KEYS = ("doc_key", "document_id", "docId", "id")
+_CHAINS_KEY = re.compile("cluster|coref|chain")
+_PREDICTIONS_KEY = re.compile(r"(?:pred|sys)[a-z]*_clusters|clusters_pred[a-z]*")
 _SPECIAL_PIECES = ("[CLS]", "[SEP]", "<s>", "</s>")
 _ONTONOTES_NAME = r"[a-z]{2}/\S+_\d{4}"  # to which e2e-coref adds the part, as in _0
 _VALUE_START = re.compile(r"\S")
@@ -36,11 +64,18 @@ def read(text: str, source: str = "<text>") -> list[Document]:
     documents = []
     for line, value in _values(with_unix_line_ends(text), source):
         try:
-            entries = value if isinstance(value, list) else [value]
-            documents += [_document(entry, source, line) for entry in entries]
+            documents += [_document(entry, source, line) for entry in _entries(value)]
         except CoreflibError as error:
             raise FormatError(source, line, str(error)) from None
     return documents
+
+
+def recognises(text: str) -> bool:
+    """Whether a text begins with JSON in one of our layouts."""
+    try:
+        return any(_layout(next(_entries(value))) for _, value in _values(text, ""))
+    except (CoreflibError, StopIteration):
+        return False
 
 
 def _values(text: str, source: str) -> Iterator[tuple[int, Any]]:
@@ -64,26 +99,185 @@ def _number(spelling: str) -> float:
     return int(number) if number.is_integer() else number
 
 
-def _document(entry: Any, source: str, line: int) -> Document:
-    if not isinstance(entry, dict) or not _is_list_of(entry.get("sentences"), str, depth=2):
-        raise CoreflibError('a document needs "sentences": a list of lists of words.')
-    words = _listed_words(entry)
-    word_of = list(range(len(words)))
-    if entry.get("subtoken_map") is not None:
-        word_of = _map(entry, "subtoken_map", len(words))
-        words = _joined(words, word_of, entry)
+def _entries(value: Any) -> Iterator[Entry]:
+    """The documents in a value. Three layouts nest their words, and are given PreCo's instead."""
+    is_one = not isinstance(value, list) or _is_list_of(value, dict, depth=2)
+    for entry in [value] if is_one and value != [] else value:
+        try:
+            if _is_list_of(entry, dict, depth=2):
+                yield _from_stanza(entry)
+            elif not isinstance(entry, dict):
+                yield {}
+            elif entry.get("sentences") and _is_list_of(entry["sentences"], dict):
+                is_corenlp = "tokens" in entry["sentences"][0]
+                yield from [_from_corenlp(entry)] if is_corenlp else _from_ontonotes(entry)
+            else:
+                yield entry
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise CoreflibError(
+                "this JSON is nested like that of CoreNLP, Stanza or Hugging Face's OntoNotes, "
+                f"but does not have their keys ({error})."
+            ) from None
+
+
+def _from_corenlp(entry: Entry) -> Entry:
+    """CoreNLP counts sentences and words from 1."""
+    tokens = [sentence["tokens"] for sentence in entry["sentences"]]
+    words = [[token.get("originalText") or token["word"] for token in row] for row in tokens]
+    chains = [
+        [[each["sentNum"] - 1, each["startIndex"] - 1, each["endIndex"] - 1] for each in chain]
+        for chain in entry.get("corefs", {}).values()
+    ]
+    rest = {key: value for key, value in entry.items() if key != "corefs"}
+    return rest | {"sentences": words} | ({"mention_clusters": chains} if "corefs" in entry else {})
+
+
+def _from_ontonotes(entry: Entry) -> Iterator[Entry]:
+    """Hugging Face keeps a document's parts together, though each numbers its chains afresh."""
+    for part, group in groupby(entry["sentences"], lambda sentence: sentence.get("part_id", 0)):
+        sentences, chains = list(group), defaultdict(list)
+        for index, sentence in enumerate(sentences):
+            for chain, first, last in sentence["coref_spans"]:
+                chains[int(chain)].append([index, first, last + 1])
+        yield {
+            "id": f"{entry['document_id']}#{part}" if part else entry["document_id"],
+            "sentences": [sentence["words"] for sentence in sentences],
+            "speakers": [[each.get("speaker") or "-"] * len(each["words"]) for each in sentences],
+            "mention_clusters": list(chains.values()),
+        }
+
+
+def _from_stanza(rows: list[list[Entry]]) -> Entry:
+    """Stanza marks the words where a mention starts and ends. A row with two ids is no word."""
+    sentences = [[word for word in row if type(word["id"]) is int] for row in rows]
+    chains, starts = defaultdict(list), defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        for position, word in enumerate(sentence):
+            for mark in word.get("coref_chains", []):
+                if mark.get("is_start"):
+                    starts[mark["index"]].append(position)
+                if mark.get("is_end"):
+                    chains[mark["index"]].append([index, starts[mark["index"]].pop(), position + 1])
+    words = [[word["text"] for word in sentence] for sentence in sentences]
+    return {"sentences": words, "mention_clusters": list(chains.values())}
+
+
+def _layout(entry: Entry) -> Layout:
+    """The layout that has the entry's keys. Chains under a key that we do not know are refused."""
+    present = [key for key, value in entry.items() if value is not None]
+    keys = {"clusters" if _PREDICTIONS_KEY.fullmatch(key) else key for key in present}
+    for layout in LAYOUTS:
+        if {layout.words, layout.chains} <= keys:
+            return layout
+    if not any(map(_CHAINS_KEY.search, keys)):  # unlabelled text
+        for layout in LAYOUTS:
+            if layout.words in keys & {"sentences", "cased_words"}:
+                return layout
+    if "data" in keys and keys & {"annotations", "completions", "predictions"}:
+        found = "this is an export from Label Studio, which coreflib does not read"
+    else:
+        found = f"no layout that coreflib reads has the keys {', '.join(present[:8]) or '(none)'}"
+    raise CoreflibError(
+        f'a document needs "sentences", a list of lists of words, and "clusters" of [first, last] '
+        f"words; {found}. Convert it to that layout."
+    )
+
+
+def _document(entry: Entry, source: str, line: int) -> Document:
+    """A system's output may keep the key's chains beside its own, and then both are read."""
+    layout = _layout(entry)
+    key = entry.get(layout.chains)
+    predicted = next((v for k, v in entry.items() if _PREDICTIONS_KEY.fullmatch(k)), None)
+    sides = [_spans(side or [], layout) for side in (key, predicted)]
+    if layout.words == "text" and isinstance(entry["text"], str):
+        document, mention = _marked_text(entry, sides[0] + sides[1], source, line)
+    else:
+        document, mention = _listed_text(entry, layout)
+    key_chains, predicted_chains = (
+        tuple(tuple(sorted(map(mention, spans))) for spans in side) for side in sides
+    )
+    format = "text" if key is None and predicted is None else layout.name
+    origin = Origin(source, format, [line] * len(document.tokens))
+    chains: tuple[Chain, ...] = key_chains
+    if predicted is not None:
+        chains, origin = predicted_chains, replace(origin, key=key_chains)
+    return replace(document, chains=chains, name=_name(entry), origin=origin)
+
+
+def _spans(clusters: Any, layout: Layout) -> list[list[list[int]]]:
+    if _is_list_of(clusters, list):  # fastcoref writes null for a mention that is not in the text
+        clusters = [[span for span in cluster if span is not None] for cluster in clusters]
+    form = "[sentence, start, end]" if layout.by_sentence else "[start, end]"
+    if not _is_list_of(clusters, int, depth=3):
+        raise CoreflibError(f'"{layout.chains}" must be a list of lists of {form} numbers.')
+    for span in (span for cluster in clusters for span in cluster):
+        is_whole = len(span) == 2 + layout.by_sentence and min(span) >= 0
+        if not is_whole or span[-2] >= span[-1] + layout.inclusive:
+            sign = "<=" if layout.inclusive else "<"
+            raise CoreflibError(f"the span {span} should be {form}, with 0 <= start {sign} end.")
+    return [cluster for cluster in clusters if cluster]
+
+
+Locator = Callable[[list[int]], Mention]
+
+
+def _marked_text(
+    entry: Entry, clusters: list[list[list[int]]], source: str, line: int
+) -> tuple[Document, Locator]:
+    """A text whose spans count characters, and the way from a span to its mention."""
+    text = entry["text"].encode(errors="replace").decode()
+    spans = [(start, end) for cluster in clusters for start, end in cluster]
+    quoted: Any = entry.get("clusters_strings")
+    quotes = {quote for row in quoted for quote in row} if _is_list_of(quoted, str, 2) else set()
+    for start, end in spans:
+        cuts = any(at and re.match(r"\w\w", text[at - 1 : at + 1]) for at in (start, end))
+        is_wrong = text[start:end] not in quotes if quotes else cuts
+        if is_wrong or end > len(text) or not text[start:end].strip():
+            raise CoreflibError(
+                f"the span [{start}, {end}] gives {text[start:end][:60]!r}, which is no mention. "
+                'Beside a "text", spans count characters, and their ends are exclusive.'
+            )
+    marked = [marks.Mark([span], line) for span in spans]
+    document = marks.split_text(text, source, marked)
+    found = dict(zip(spans, marks.mentions(document, marked, source), strict=True))
+    return document, lambda span: found[span[0], span[1]]
+
+
+def _listed_text(entry: Entry, layout: Layout) -> tuple[Document, Locator]:
+    """A text whose spans count words or word pieces, and the way from a span to its mention."""
+    words = _listed_words(entry, layout)
+    lengths = [len(sentence) for sentence in entry["sentences"]] if layout.by_sentence else []
+    bounds = list(pairwise(accumulate(lengths, initial=0))) or [(0, len(words))]
+    if layout.name != "jsonl":  # PreCo ends a paragraph with a blank word, and spaCy keeps breaks
+        before = list(accumulate((bool(word.text) for word in words), initial=0))
+        starts, ends, words = before[:-1], before[1:], [word for word in words if word.text]
+    else:
+        starts = list(range(len(words)))
+        if entry.get("subtoken_map") is not None:
+            starts = _map(entry, "subtoken_map", len(words))
+            words = _joined(words, starts, entry)
+        ends = [start + 1 for start in starts]
+
+    def mention(span: list[int]) -> Mention:
+        sentence, start, end = span if layout.by_sentence else [0, *span]
+        offset, limit = bounds[sentence] if sentence < len(bounds) else (0, 0)
+        last = offset + end - (not layout.inclusive)
+        if last >= limit:
+            ends_are = "inclusive here; if yours are exclusive, subtract 1 from each"
+            raise CoreflibError(
+                f"the span {span} is out of range: the last token is number {limit - offset - 1}. "
+                f"Ends are {ends_are if layout.inclusive else 'exclusive here'}."
+            )
+        return Mention(starts[offset + start], ends[last])
+
+    tokens = with_final_newline([Token(word.text or "_") for word in words])
+    if layout.words != "sentences" and "sent_id" not in entry:
+        return Document(tokens, tuple(split_sentences(tokens))), mention
     sentences: list[Sentence] = []
     for _, group in groupby(words, lambda word: word.sentence):
         members, start = list(group), sentences[-1].end if sentences else 0
         sentences.append(Sentence(start, start + len(members), speaker=members[0].speaker))
-    clusters = _clusters(entry, f"{source}:{line}")
-    return Document(
-        with_final_newline([Token(word.text) for word in words]),
-        tuple(sentences),
-        _chains(clusters or [], word_of),
-        name=_name(entry.get("doc_key")),
-        origin=Origin(source, "text" if clusters is None else "jsonl", [line] * len(words)),
-    )
+    return Document(tokens, tuple(sentences)), mention
 
 
 def _is_list_of(value: Any, kind: type, depth: int = 1) -> bool:
@@ -92,16 +286,25 @@ def _is_list_of(value: Any, kind: type, depth: int = 1) -> bool:
     return isinstance(value, list) and all(_is_list_of(item, kind, depth - 1) for item in value)
 
 
-def _listed_words(entry: dict[str, Any]) -> list[_Word]:
-    """What `sentences` lists, whether words or pieces. Speakers that do not fit are ignored."""
-    sentences, speakers = entry["sentences"], entry.get("speakers")
-    lengths = [len(sentence) for sentence in sentences]
-    if not _is_list_of(speakers, str, depth=2) or list(map(len, speakers or [])) != lengths:
-        speakers = [[""] * length for length in lengths]
+def _listed_words(entry: Entry, layout: Layout) -> list[_Word]:
+    """The words or pieces, with their sentences. Speakers that do not fit are ignored."""
+    words, speakers = entry[layout.words], entry.get("speakers") or entry.get("speaker", [])
+    if layout.words == "sentences":
+        if not _is_list_of(words, str, depth=2):
+            raise CoreflibError('a document needs "sentences": a list of lists of words.')
+        numbers = [index for index, sentence in enumerate(words) for _ in sentence]
+        words = [word for sentence in words for word in sentence]
+    elif _is_list_of(words, str):
+        numbers = _map(entry, "sent_id", len(words)) if "sent_id" in entry else [0] * len(words)
+    else:
+        raise CoreflibError(f'"{layout.words}" must be a list of words.')
+    if _is_list_of(speakers, str, depth=2):
+        speakers = [speaker for sentence in speakers for speaker in sentence]
+    if not _is_list_of(speakers, str) or len(speakers) != len(words):
+        speakers = [""] * len(words)
     return [
-        _Word(_clean(word) or "_", index, "" if speaker in ("-", "_") else _clean(speaker))
-        for index, pair in enumerate(zip(sentences, speakers or [], strict=True))
-        for word, speaker in zip(*pair, strict=True)
+        _Word(_clean(word), number, "" if speaker in ("-", "_") else _clean(speaker))
+        for word, number, speaker in zip(words, numbers, speakers, strict=True)
     ]
 
 
@@ -110,17 +313,19 @@ def _clean(text: str) -> str:
     return text.strip().encode(errors="replace").decode()
 
 
-def _map(entry: dict[str, Any], key: str, pieces: int) -> list[int]:
+def _map(entry: Entry, key: str, length: int) -> list[int]:
     numbers: list[int] = entry[key]
-    if not _is_list_of(numbers, int) or len(numbers) != pieces:
-        raise CoreflibError(f'"{key}" needs a number for each of the {pieces} word pieces.')
-    if numbers != sorted(numbers) or not all(0 <= number < pieces for number in numbers):
+    if not _is_list_of(numbers, int) or len(numbers) != length:
+        raise CoreflibError(
+            f'"{key}" needs a number for each of the {length} word pieces or words.'
+        )
+    if numbers != sorted(numbers) or not all(0 <= number <= length for number in numbers):
         raise CoreflibError(f'"{key}" must count upwards from 0.')
     return numbers
 
 
-def _joined(pieces: list[_Word], word_of: list[int], entry: dict[str, Any]) -> list[_Word]:
-    """The words that the pieces spell. The file's own `tokens` are better, if it has them."""
+def _joined(pieces: list[_Word], word_of: list[int], entry: Entry) -> list[_Word]:
+    """The words that BERT's word pieces spell. A file's own `tokens` are better."""
     if entry.get("sentence_map") is not None:
         sentence_of = _map(entry, "sentence_map", len(pieces))
         pieces = [p._replace(sentence=at) for p, at in zip(pieces, sentence_of, strict=True)]
@@ -136,46 +341,17 @@ def _joined(pieces: list[_Word], word_of: list[int], entry: dict[str, Any]) -> l
         words.append(first._replace(text=text or first.text))
     tokens: list[str] = entry.get("tokens", [])
     if _is_list_of(tokens, str) and len(tokens) == len(words):
-        return [w._replace(text=_clean(t) or "_") for w, t in zip(words, tokens, strict=True)]
+        return [w._replace(text=_clean(t)) for w, t in zip(words, tokens, strict=True)]
     return words
 
 
-def _clusters(entry: dict[str, Any], place: str) -> Any:
-    """A system's output keeps the key's `clusters` beside its own, which would score 100%."""
-    if entry.get("predicted_clusters") is None:
-        return entry.get("clusters")
-    if entry.get("clusters"):
-        message = f'{place}: reading "predicted_clusters", and ignoring "clusters".'
-        warnings.warn(message, CoreflibWarning, stacklevel=2)
-    return entry["predicted_clusters"]
-
-
-def _chains(clusters: Any, word_of: list[int]) -> tuple[Chain, ...]:
-    if not _is_list_of(clusters, int, depth=3):
-        raise CoreflibError('"clusters" must be a list of lists of [start, end] numbers.')
-    return tuple(
-        tuple(sorted(_mention(span, word_of) for span in cluster))
-        for cluster in clusters
-        if cluster
-    )
-
-
-def _mention(span: list[int], word_of: list[int]) -> Mention:
-    if len(span) != 2 or not 0 <= span[0] <= span[1]:
-        raise CoreflibError(f"the span {span} should be [start, end], with 0 <= start <= end.")
-    if span[1] >= len(word_of):
-        raise CoreflibError(
-            f"the span {span} is out of range: the last token is number {len(word_of) - 1}. "
-            "Ends are inclusive here; if yours are exclusive, subtract 1 from each."
-        )
-    return Mention(word_of[span[0]], word_of[span[1]] + 1)
-
-
-def _name(key: Any) -> str:
+def _name(entry: Entry) -> str:
     """OntoNotes documents get the names that they have in CoNLL-2012 files, so the two pair up."""
-    name = "" if key is None else _clean(str(key))
-    if parted := re.fullmatch(rf"({_ONTONOTES_NAME})_(\d+)", name):
-        return parted[1] if parted[2] == "0" else f"{parted[1]}#{parted[2]}"
+    name = _clean(str(next((entry[k] for k in _NAME_KEYS if entry.get(k) is not None), "")))
+    if "part_id" in entry and re.fullmatch(_ONTONOTES_NAME, name):
+        name += f"_{entry['part_id']}"
+    if parted := re.fullmatch(rf"({_ONTONOTES_NAME})_(\d{{1,9}})", name):
+        return f"{parted[1]}#{int(parted[2])}" if int(parted[2]) else parted[1]
     return name
 
 

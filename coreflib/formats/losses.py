@@ -52,6 +52,9 @@ def warn_of_annotation(documents: Sequence[Document], format: str) -> None:
 
 def warn_of_layers(documents: Sequence[Document], format: str) -> None:
     """Warn of what the format cannot say about the text: its syntax, speakers and layout."""
+    for document in documents:
+        if document.origin.key:
+            warn(document.name, format, "a key beside the predictions", len(document.origin.key))
     present = {layer for document in documents for layer in _layers(document)}
     lost = [layer for layer, held in _HELD_BY.items() if layer in present and format not in held]
     if lost and format != "conllu":

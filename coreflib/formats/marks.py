@@ -1,4 +1,4 @@
-r"""What MUC, brat and ACE share: mentions that are marked on characters, not on tokens.
+r"""What MUC, brat, WebAnno and ACE share: mentions that are marked on characters, not on tokens.
 
 Their texts are split into words by rule, and also wherever a mention begins or ends. So that a
 corpus keeps its own words and sentences, the writers add a *layout*: the length of each word, with
@@ -21,6 +21,9 @@ from coreflib.tokenizing import split_sentences, token_starts, tokenize
 
 Span = tuple[int, int]
 
+IDENTITY = re.compile(  # how people name the relation
+    r"ident|equiv|anaph|cataph|anteced|alias|same|refer|.*co[-_]?ref", re.IGNORECASE
+)
 _WORD_START = re.compile(r"\S")
 
 
@@ -64,10 +67,15 @@ def mentions(document: Document, marks: Iterable[Mark], source: str) -> list[Men
         if not inside:
             raise FormatError(source, mark.line, "this mention has no words.")
         gaps = gaps_between(inside)
-        head = None if mark.head is None else bisect_right(starts, mark.head) - 1
+        head = None if mark.head is None else word_at(starts, mark.head)
         head = head if head in inside else None
         found.append(Mention(inside[0], inside[-1] + 1, gaps, head=head, labels=mark.labels))
     return found
+
+
+def word_at(starts: Sequence[int], offset: int) -> int:
+    """The word that holds a character, given where each word starts."""
+    return bisect_right(starts, offset) - 1
 
 
 def chains(found: Sequence[Mention], groups: Iterable[Iterable[int]]) -> tuple[Chain, ...]:

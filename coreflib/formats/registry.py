@@ -1,6 +1,7 @@
 """Choosing the reader or writer for a format."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -8,9 +9,9 @@ from types import ModuleType
 
 from coreflib.collector import collector_paused
 from coreflib.document import Document, Origin
-from coreflib.errors import CoreflibError
-from coreflib.files import read_text, write_text
-from coreflib.formats import losses
+from coreflib.errors import CoreflibError, FormatError
+from coreflib.files import printable, read_text, write_text
+from coreflib.formats import brackets, losses
 from coreflib.formats.detection import detect, format_of
 from coreflib.settings import check_choice
 from coreflib.tokenizing import token_lines, tokenize
@@ -32,6 +33,7 @@ READABLE = (
     "muc",
     "ptb",
     "text",
+    "webanno",
     "xtsv",
 )
 WRITABLE = ("brackets", "brat", "conll", "conllu", "jsonl", "muc")
@@ -46,6 +48,12 @@ def _module(format: str, choices: tuple[str, ...]) -> ModuleType:
 def read(text: str, format: str | None = None, *, source: str = "<text>") -> list[Document]:
     """The documents in a text. `source` is the file name that errors cite."""
     text = text.removeprefix("\ufeff")
+    if format is None and format_of(source) == "text":
+        with suppress(FormatError):  # a .txt file is prose, unless all of it is something else
+            documents = read(text, detect(text, source), source=source)
+            if any(document.tokens for document in documents):
+                return documents
+        format = "text"
     format = format or detect(text, source)
     reader = _read_raw_text if format == "text" else _module(format, READABLE).read
     with collector_paused():
@@ -54,9 +62,21 @@ def read(text: str, format: str | None = None, *, source: str = "<text>") -> lis
 
 def read_file(path: str | Path, format: str | None = None) -> list[Document]:
     """The documents in a file. For brat and APF, the text must lie beside it."""
-    if format == "brat" and Path(path).suffix == ".txt":
+    if format == "brat" and format_of(str(path)) == "text":
         path = Path(path).with_suffix(".ann")
     return read(read_text(Path(path)), format, source=str(path))
+
+
+def hidden_chains(document: Document) -> list[Document] | None:
+    """A text that was read as prose, as its bracket notation gives it, if it plainly has some."""
+    if document.origin.format != "text" or not brackets.recognises(document.text):
+        return None
+    return read(document.text, "brackets", source=document.origin.source)
+
+
+def with_chains(documents: Iterable[Document]) -> list[Document]:
+    """Where only chains will do, a `.txt` file in bracket notation is no prose."""
+    return [each for document in documents for each in hidden_chains(document) or [document]]
 
 
 def write(documents: Iterable[Document], format: str) -> str:
@@ -74,7 +94,7 @@ def write_file(documents: Iterable[Document], path: str | Path, format: str | No
     For brat, `path` is either one document's `.ann` file or a folder.
     """
     format = format or format_of(str(path))
-    if format is None:
+    if format is None or format == "text":
         raise CoreflibError(f"{path}: name a format to write: {', '.join(WRITABLE)}.")
     if format == "brat":
         documents = list(documents)
@@ -87,7 +107,7 @@ def write_file(documents: Iterable[Document], path: str | Path, format: str | No
 def _named(documents: list[Document], source: str) -> list[Document]:
     """A lone nameless document takes its file's name. Several are numbered, to pair by order."""
     if len(documents) == 1 and not documents[0].name:
-        return [replace(documents[0], name=Path(source.strip("<>")).stem)]
+        return [replace(documents[0], name=printable(Path(source.strip("<>")).stem))]
     return [
         document if document.name else replace(document, name=f"document-{number}")
         for number, document in enumerate(documents, 1)

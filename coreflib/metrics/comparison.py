@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from coreflib.document import Document, Mention
 from coreflib.errors import CoreflibError, CoreflibWarning
+from coreflib.heads import syntactic_head
 from coreflib.metrics import matching
 from coreflib.metrics.conventions import Conventions, CorefUD, Reference
 from coreflib.metrics.counts import Partition
@@ -46,7 +47,6 @@ def compare(key: Scorable, response: Scorable, singletons: str, match: str) -> l
         raise CoreflibError("Score documents against documents, or chains against chains.")
     pairs = pair_documents(keys, responses)
     conventions = CorefUD() if all(map(_is_conllu, keys)) else Reference()
-    _warn_of_missing_heads(pairs, match)
     return [_compare_documents(pair, conventions, singletons, match) for pair in pairs]
 
 
@@ -57,7 +57,7 @@ def _compare_documents(
         pair = _without_inner_zeros(pair[0]), _without_inner_zeros(pair[1])
     if match == "exact" and not any(document.zeros for document in pair):
         return _compare([document.chains for document in pair], pair, conventions, singletons)
-    sides = [matching.spans(document, match, _source_of_heads(pair)) for document in pair]
+    sides = [matching.spans(document, match) for document in _with_heads(pair, match)]
     return _compare(sides, pair, conventions, singletons, match)
 
 
@@ -144,21 +144,27 @@ def _is_conllu(document: Document) -> bool:
     return document.origin.format == "conllu"
 
 
-def _source_of_heads(pair: tuple[Document, Document]) -> Document | None:
-    """The parse that supplies unmarked heads. The CorefUD scorer never consults one."""
-    if all(map(_is_conllu, pair)):
-        return None
-    return next((document for document in pair if document.has_dependencies), None)
+def _with_heads(pair: tuple[Document, Document], match: str) -> list[Document]:
+    """A head that is not marked is the other side's for the same words, or else the parse's."""
+    if match == "exact":
+        return list(pair)
+    heads = {m: m.head for side in pair[::-1] for m in side.mentions if m.head is not None}
+    parsed = next((side for side in pair if side.has_dependencies), pair[0])
+    twins = set(pair[0].mentions) & set(pair[1].mentions)
 
-
-def _warn_of_missing_heads(pairs: list[tuple[Document, Document]], match: str) -> None:
-    sides = {"exact": [], "partial": ["key"], "head": ["key", "response"]}[match]
-    for index, side in enumerate(sides):
-        unaided = (pair[index] for pair in pairs if _source_of_heads(pair) is None)
-        mentions = (mention for document in unaided for mention in document.mentions)
-        if count := sum(m.head is None and m.end - m.start > 1 for m in mentions):
-            message = (
-                f"The {side} marks no head for {count} of its mentions. "
-                "As in the CorefUD scorer, the first word stands in."
+    def headed(mention: Mention, is_needed: bool) -> Mention:
+        if mention.head is not None:
+            return mention
+        head = heads.get(mention, syntactic_head(parsed.tokens, mention))
+        if head is None and is_needed and len(mention.positions) > 1 and mention not in twins:
+            raise CoreflibError(
+                f"Matching by {match} needs the head of {parsed.text_of(mention)!r} in "
+                f"{parsed.name}, but no head is marked, and neither side has dependencies. "
+                "Match exactly, or give the key a parse with coreflib.parse."
             )
-            warnings.warn(message, CoreflibWarning, stacklevel=4)
+        return replace(mention, head=head)
+
+    return [
+        replace(side, chains=tuple(tuple(headed(m, needs) for m in c) for c in side.chains))
+        for side, needs in zip(pair, (True, match == "head"), strict=True)
+    ]

@@ -16,7 +16,6 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from coreflib.document import Document, Mention, Zero
-from coreflib.heads import syntactic_head
 from coreflib.metrics.alignment import best_alignment
 
 MATCHES = ("exact", "head", "partial")
@@ -129,8 +128,8 @@ def _sentence(zero: Span) -> int:
     return zero.head[1]
 
 
-def spans(document: Document, match: str, parsed: Document | None) -> list[list[Span]]:
-    """A document's chains. A head that is not marked comes from `parsed`, or is the first node."""
+def spans(document: Document, match: str) -> list[list[Span]]:
+    """A document's chains. Where no head is known, the first node stands in."""
 
     def node(part: int | Zero) -> Node:
         if isinstance(part, int):
@@ -139,11 +138,7 @@ def spans(document: Document, match: str, parsed: Document | None) -> list[list[
 
     def span(mention: Mention) -> Span:
         parts: list[int | Zero] = [*mention.positions, *mention.zeros]
-        head = mention.head
-        if head is None and parsed:
-            head = syntactic_head(parsed.tokens, mention)
-        if head is None:
-            head = min(parts, key=node)
+        head = min(parts, key=node) if mention.head is None else mention.head
         edges = head.dependencies.split("|") if isinstance(head, Zero) else []
         dependencies = frozenset(edge.partition(":")[::2] for edge in edges if edge)
         nodes = tuple(sorted(map(node, parts)))

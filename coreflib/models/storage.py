@@ -41,6 +41,8 @@ def save_model(model: Resolver, path: str | Path) -> None:
     }
     if hasattr(model, "detector_"):
         content["detector"] = model.detector_.as_data()
+    if model.trained_on:
+        content["trained_on"] = model.trained_on
     tensors = (content["learned"] or {}).pop("tensors", {})
     content = json.loads(json.dumps(content))
     content["checksum"] = _checksum(content, tensors)
@@ -105,4 +107,5 @@ def _build(content: dict[str, Any], tensors: dict[str, Any]) -> Resolver:
         model.fitted_ = True
     if "detector" in content or not model.is_ready:
         model.detector_ = MentionDetector.from_data(content["detector"])
+    model.trained_on_ = [str(digest) for digest in content.get("trained_on", [])]
     return model

@@ -7,15 +7,17 @@ from pathlib import Path
 
 import joblib
 import pytest
+from sklearn.linear_model import LogisticRegression
 
 from coreflib import CoreflibError, catalogue, evaluate
 from coreflib.errors import CoreflibWarning
 from coreflib.experiments import compare, identity, learning_curve, runs
 from coreflib.experiments.evaluation import needs
-from coreflib.features import SOON_FEATURES, get_features
+from coreflib.features import SOON_FEATURES, feature, get_features
 from coreflib.models import soon
 from coreflib.models.semisupervised import CoTraining
-from coreflib.rules import Recency
+from coreflib.resolver import Resolver
+from coreflib.rules import Recency, hobbs
 
 pytestmark = pytest.mark.slow
 
@@ -92,44 +94,53 @@ def test_documents_settings_state_and_source_are_all_in_the_key(
 
 
 @pytest.mark.parametrize("home", [{}, {"__name__": "__main__"}])
-@pytest.mark.parametrize(
-    "edit",
-    [
-        ("n - step", "n + step"),
-        ("return 1", "return 2"),
-        (', "it"', ""),
-        ("= 2", "= 9"),
-        ("50", "9"),
-    ],
-)
-def test_editing_a_cell_changes_the_key_and_running_it_again_does_not(edit, home):
-    key = identity.identity(mine(**home))
-    assert key == identity.identity(mine("\n# a comment\n" + NOTEBOOK, **home))
-    assert key != identity.identity(mine(NOTEBOOK.replace(*edit), **home))
-
-
-def test_an_edited_class_gets_a_new_result(dev):
-    before, after = mine(), mine(NOTEBOOK.replace("return 1", "return 2"))
-    scores = [compare([model], dev)["Mine"].conll for model in (before, after)]
-    assert scores == [evaluate(model, dev).conll for model in (before, after)]
-    assert scores[0] != scores[1]
-
-
-def test_a_module_of_your_own_is_in_the_key(tmp_path, monkeypatch):
+@pytest.mark.parametrize("jobs", [None, 2])
+def test_your_own_code_runs_as_it_now_stands(dev, runs_folder, tmp_path, monkeypatch, home, jobs):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    model, keys = mine(NOTEBOOK.replace("return 1", "import my_rules; return my_rules.n()")), set()
-    for number in (1, 22, 1):
-        (tmp_path / "my_rules.py").write_text(f"def n(): return {number}")
-        keys.add(identity.identity(model))
+    sources = "my_rules.N + int(os.environ['STEP']) + int(open(my_rules.__file__ + 'x').read())"
+    cell = NOTEBOOK.replace("@cache", "").replace(
+        "return 1", f"import my_rules, os; return {sources}"
+    )
+    model, scores = mine(cell, **home), []
+    for module, variable, file in [(1, 0, 0), (2, 0, 0), (2, 1, 0), (2, 1, 1)]:
+        (tmp_path / "my_rules.py").write_text(f"N = {module}")
+        (tmp_path / "my_rules.pyx").write_text(str(file))
+        monkeypatch.setenv("STEP", str(variable))
+        scores.append(compare([model], dev, jobs=jobs)["Mine"].conll)
+        assert scores[-1] == evaluate(model, dev).conll
         del sys.modules["my_rules"]
-    assert len(keys) == 2
+    assert len(set(scores)) == 4 and not runs_folder.exists()
 
 
-def test_a_patched_method_is_in_the_key(monkeypatch):
-    before = identity.identity(Recency())
-    monkeypatch.setattr(Recency, "decide", lambda *arguments: [])
-    assert identity.identity(Recency()) != before
+def test_any_part_of_your_own_is_noticed(monkeypatch):
+    class Learner(LogisticRegression):
+        pass
+
+    own_feature = feature("string")(lambda pairs: pairs.same(len))
+    for model in (
+        soon(features=[own_feature]),
+        soon(learner=Learner()),
+        Recency(mentions=lambda d: []),
+    ):
+        with pytest.raises(identity.ForeignCode):
+            identity.identity(model)
+    assert identity.identity(small_soon(learner=LogisticRegression()))
+    for place, name in [(Resolver, "phrases"), (hobbs, "anything")]:
+        with monkeypatch.context() as patch, pytest.raises(identity.ForeignCode):
+            patch.setattr(place, name, lambda *arguments: [], raising=False)
+            identity.identity(hobbs.Hobbs())
+
+
+def test_a_setting_that_names_a_file_is_noticed(tmp_path):
+    assert identity.names_a_file([1, [str(tmp_path)]]) and identity.names_a_file([tmp_path / "x"])
+    assert not identity.names_a_file(soon().get_params().values())
+
+
+def test_a_worker_with_another_library_fills_no_cache(dev, runs_folder, monkeypatch):
+    numbered = runs._numbered
+    monkeypatch.setattr(runs, "_numbered", lambda *task: (*numbered(*task)[:2], "older"))
+    assert compare(["recency"], dev)["recency"].conll > 0 and not runs_folder.exists()
 
 
 def test_every_resolver_has_the_same_key_in_another_process():
@@ -152,7 +163,7 @@ def test_an_interrupted_comparison_resumes(dev, computed):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        compare(["hobbs", Interrupted(), "recency"], dev)
+        compare(["hobbs", Interrupted()], dev)
     computed.clear()
     assert len(compare(["hobbs", "recency"], dev)) == 2
     assert [type(resolver) for resolver in computed] == [Recency]
@@ -178,8 +189,7 @@ def test_parses_are_cached_too(dev, monkeypatch):
 def test_what_cannot_be_cached_still_runs(dev, runs_folder):
     locked = Recency()
     locked.lock = threading.Lock()
-    with pytest.warns(CoreflibWarning, match="could not tell"):
-        assert compare([locked], dev)["Recency"].conll > 0
+    assert compare([locked], dev, jobs=2)["Recency"].conll > 0
     runs_folder.parent.write_text("a file, where the folder should be")
     with pytest.warns(CoreflibWarning, match="COREFLIB_CACHE"):
         assert compare(["recency"], dev)["recency"].conll > 0
@@ -204,7 +214,7 @@ def test_processes_and_a_dask_cluster_give_the_same_board(dev, classroom_train, 
     ):
         assert compare(models, dev, train=train).rows() == expected
         assert all(client.run(lambda: "coreflib.experiments.runs" in sys.modules).values())
-    assert len(list(runs_folder.iterdir())) == 3
+    assert len(list(runs_folder.iterdir())) == 2
 
 
 def test_a_learning_curve_trains_afresh_on_nested_sets(dev, classroom_train, monkeypatch):
@@ -223,7 +233,6 @@ def test_a_learning_curve_trains_afresh_on_nested_sets(dev, classroom_train, mon
         (lambda: compare([Recency(), Recency(lookback=1)], "classroom"), "same name"),
         (lambda: compare([Recency(mentions="gold"), "hobbs"], "classroom"), "differ in mentions"),
         (lambda: compare(["hobbs"], "classroom", jobs=0), "number of processes"),
-        (lambda: compare([mine(__name__="__main__")], "classroom", jobs=2), "cannot be sent"),
         (lambda: compare([small_soon()], "classroom", "train"), "both trained on and scored"),
         (lambda: learning_curve("hobbs", "classroom", sizes=[1]), "learns nothing"),
         (lambda: learning_curve(small_soon(), "classroom", sizes=[31]), "from 1 to 30"),

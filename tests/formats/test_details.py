@@ -8,6 +8,7 @@ import pytest
 import coreflib
 from coreflib import CoreflibError, Document, Mention, formats
 from coreflib.corpora import example
+from coreflib.document import as_keys
 from coreflib.errors import CoreflibWarning, FormatError
 from coreflib.language.dependencies import Dependencies
 
@@ -57,9 +58,9 @@ def test_exclusive_ends_get_a_hint():
 
 
 def test_a_prediction_is_not_mistaken_for_the_key_beside_it():
-    with pytest.warns(CoreflibWarning, match="predicted_clusters"):
-        [document] = formats.read(json.dumps({**PIECES, "predicted_clusters": [[[4, 4]]]}))
+    [document] = formats.read(json.dumps({**PIECES, "predicted_clusters": [[[4, 4]]]}))
     assert texts(document) == [["sat"]]
+    assert as_keys([document]) == formats.read(json.dumps(PIECES))
 
 
 def test_muc_keeps_min_and_optional_links(tale):

@@ -9,7 +9,8 @@ import pytest
 
 import coreflib
 from coreflib import Mention, formats
-from coreflib.errors import FormatError
+from coreflib.errors import CoreflibWarning, FormatError
+from coreflib.files import decode, read_text
 
 LABELLED = ["apf", "brackets", "brat", "conll", "conllu", "gum-columns", "jsonl", "muc"]
 
@@ -139,16 +140,16 @@ def test_a_file_is_detected_under_any_name_and_found_in_a_folder(tale, format):
         "As shown in [1]2 times, and again [3]2.",
         "Set a[i]1 and b[j]1.",
         "He wrote it [sic]1990 times.[2]",
-        "1\tAda\t36\n2\tGrace\t85\n",
-        "0\tAda\t(retired)\n1\tGrace\t-\n",
-        "1\t2\t3\t4\t5\t6\t7\t8\t9\t10\n",
-        "1\tAda\tLovelace\tLondon\tUK\t1815\t1852\tmaths\t-\t-\n",
+        "Mix [Fe(CN)6]3- with [Co(NH3)6]3+, or [Fe(CN)6]2 with [Co(NH3)6]2.",
+        "She quoted it [emphasis added]1 and opened C:\\work\\2024\\_old.",
+        "It were [sic]1 so [my emphasis]2 and so [sic]1.",
+        "Ada:\tI left early.\nGrace:\tSo did I.\n",
+        "\tAda sat down.\n\tShe read.\n",
+        "{Ada} sat, and <she> read. See formula (1)",
+        "[[1843]] was the year, she said.",
         "# begin document review\n\nWe met on Monday.\n",
         "# newdoc id = what we call the header\n\nIt opens each file.\n",
         "T1\tweighted\tscan\n",
-        '{"title": "Tale", "sentences": 2}',
-        "<html><body><p>Ada sat.</p></body></html>",
-        "<doc><title>Tale</title></doc>",
         'MUC marks a mention with `<COREF ID="2" REF="1">it</COREF>`.',
         "(A (rather) long aside.) She left.",
         "@ada: see \\[this\\]\n=== notes ===\n",
@@ -157,6 +158,82 @@ def test_a_file_is_detected_under_any_name_and_found_in_a_folder(tale, format):
 def test_prose_and_markup_stay_text(text):
     [document] = formats.read(text)
     assert (document.origin.format, document.text) == ("text", text)
+
+
+STRUCTURED = {
+    "1\tAda\t36\n2\tGrace\t85\n": "a table of columns",
+    "Ada B-PER\nsat O\n. O\n": "a table of columns",
+    "Ada (1)\nsat -\nShe (1)\n": "a table of columns",
+    '{"title": "Tale"}': "has the keys title",
+    '[{"text": "Ada sat.", "label": [[0, 3, "PER"]]}]': "has the keys text, label",
+    '{"sentences": [["Ada"]], "coref_chains": [[[0, 0]]]}': "has the keys sentences, coref_chains",
+    "<html><body><p>Ada sat.</p></body></html>": "XML or HTML",
+    '<?xml version="1.0"?>\n<root><coreference/></root>': "XML or HTML",
+    '{Ada:type="p" Ada} sat. {Ada:type="p" She} read.\n': "SACR",
+    "{M1 Ada} sat. {M1 She} read.\n\n#TOKENIZATION-TYPE:1\n": "SACR",
+    "COREF\tstart_token\tend_token\tprop\tcat\ttext\n1\t0\t0\tPROP\tPER\tAda\n": "BookNLP",
+}
+
+
+@pytest.mark.parametrize("text", STRUCTURED)
+def test_structure_is_refused_unless_it_is_declared_prose(text):
+    with pytest.raises(FormatError, match=STRUCTURED[text]):
+        formats.read(text, source="data.out")
+    for options in ({"source": "a.txt"}, {"source": "A.MD"}, {"format": "text"}):
+        assert formats.read(text, **options)[0].text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[Ada]1 sat. [She]1 read \\[sic\\].",
+        'It is <COREF ID="2" REF="1">it</COREF> in MUC.',
+        "# sent_id = 1\n",
+        "1\tAda\t_\tX\t_\t_\t0\troot\t_\t_\n" * 30 + "That was CoNLL-U.",
+    ],
+)
+def test_a_text_file_that_quotes_a_format_keeps_every_character(text):
+    assert formats.read(text, source="notes.txt")[0].text == text
+
+
+def test_a_text_file_that_is_wholly_a_corpus_is_read_as_one(tale):
+    path = tale("conll")
+    assert_is_the_tale(path.rename(path.with_suffix(".txt")), "conll")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "“Mara left,” said Zoë.",
+        "£5 — it’s naïve…",
+        "x\x0cy\x1b z",
+        "It says encoding: cp1252, Zoë.",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_short_texts_in_every_encoding(text, encoding):
+    assert decode(text.encode(encoding), "f") == text
+
+
+def test_every_mirrored_file_is_read_as_the_utf_8_that_it_is(mirror):
+    files = [file for file in mirror.rglob("*") if file.suffix in (".ptb", ".xtsv", ".conll")]
+    assert files and all(read_text(f) == f.read_bytes().decode("utf-8-sig") for f in files)
+
+
+@pytest.mark.parametrize(
+    "data", ["Мара ушла. Она бежала.".encode("cp1251"), b"%PDF-1.4 x", b"a\0\0\0\0"]
+)
+def test_other_bytes_are_refused(data):
+    with pytest.raises(FormatError, match="Save it as plain UTF-8"):
+        decode(data, "f")
+
+
+def test_a_brat_event_needs_no_arguments_and_may_corefer(tmp_path):
+    (tmp_path / "s.txt").write_text("It sank. That hurt.")
+    lines = "T1\tSink 3 7\tsank\nT2\tThing 9 13\tThat\nE1\tSink:T1\nR1\tRefersTo Arg1:T2 Arg2:E1\n"
+    with pytest.warns(CoreflibWarning, match="1 of type Sink"):
+        [document] = formats.read(lines, source=str(tmp_path / "s.ann"))
+    assert document.chains == ((Mention(1, 2), Mention(3, 4)),)
 
 
 def test_trees_and_clearly_labelled_text_do_not_pass_for_prose():

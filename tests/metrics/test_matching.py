@@ -8,7 +8,6 @@ import coreflib
 from coreflib import CoreflibError, Document, Mention
 from coreflib.corpora import example
 from coreflib.document import Origin, Token, Zero
-from coreflib.errors import CoreflibWarning
 from coreflib.metrics import matching
 
 TEXT = Document.from_words([list("abcdefgh"), list("ijkl")])
@@ -86,10 +85,13 @@ def test_zeros_match_by_dependency_before_place():
     assert twin(key, zero(1, "5:nsubj"), zero(0, "3:nsubj", sentence=1), zero(2, "")) is None
 
 
-def test_unmarked_heads_are_first_words_with_a_warning():
+def test_a_head_is_never_guessed():
     key, response = document([Mention(1, 4), ANCHOR]), document([span(1, 2, 1), ANCHOR])
-    with pytest.warns(CoreflibWarning, match="The key marks no head for 1 of"):
-        assert coreflib.score(key, response, match="head").conll == 1
+    with pytest.raises(CoreflibError, match="needs the head of 'b c d'"):
+        coreflib.score(key, response, match="head")
+    for same_words in (key, document([span(1, 4, 3), ANCHOR])):
+        assert coreflib.score(key, same_words, match="head").conll == 1
+        assert coreflib.score(same_words, key, match="head").conll == 1
 
 
 def test_a_resolvers_mentions_get_their_heads_from_the_parse():

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from coreflib.document import Document, Link, Origin
 from coreflib.errors import CoreflibWarning, FormatError
-from coreflib.files import read_text, split_lines
+from coreflib.files import printable, read_text, split_lines
 from coreflib.formats import marks, standoff
 from coreflib.partitions import transitive_closure
 from coreflib.tokenizing import token_lines
@@ -19,7 +19,6 @@ UNTYPED = "Mention"
 
 _PIECE = r"\d{1,9}\s+\d{1,9}"
 _MENTION = re.compile(rf"(T\S+)\s+(\S+)\s+({_PIECE}(?: *; *{_PIECE})*)(?:\s(.*))?")
-_IDENTITY = re.compile(r"co-?ref|ident|equiv|anaph|cataph|anteced|alias|same", re.IGNORECASE)
 _LINK = re.compile(r"(bridg)|split", re.IGNORECASE)
 
 
@@ -32,13 +31,14 @@ class _Annotations:
     identities: list[list[str]] = field(default_factory=list)
     links: list[tuple[str, str, str, str]] = field(default_factory=list)  # kind, from, to, label
     cited: list[tuple[str, int]] = field(default_factory=list)  # each id with its line
+    triggers: dict[str, str] = field(default_factory=dict)  # the mention that evokes each event
     ignored: Counter[str] = field(default_factory=Counter)
 
 
 def read(text: str, source: str = "<text>") -> list[Document]:
     """The one document that the annotations in `text`, from the file `source`, describe."""
     stem = Path(source).stem
-    text_file = standoff.companion(source, [f"{stem}.txt"])
+    text_file = standoff.companion(source, [f"{stem}.txt", f"{stem}.TXT"])
     found, story = _annotations(text, source), read_text(text_file)
     locate = standoff.locator(story, list(found.quotes.values()), source)
     marked = [
@@ -51,6 +51,7 @@ def read(text: str, source: str = "<text>") -> list[Document]:
     mentions = marks.mentions(document, marked, source)
 
     index_of = {name: index for index, name in enumerate(found.quotes)}
+    index_of |= {event: index_of[at] for event, at in found.triggers.items() if at in index_of}
     pairs = [pair for ids in found.identities for pair in pairwise(index_of[name] for name in ids)]
     groups = transitive_closure(range(len(mentions)), pairs)
     chain_of = {index: number for number, group in enumerate(groups) for index in group}
@@ -59,8 +60,8 @@ def read(text: str, source: str = "<text>") -> list[Document]:
         for kind, anaphor, antecedent, label in found.links
     )
     origin = Origin(str(text_file), "brat", token_lines(document))
-    chains = marks.chains(mentions, groups)
-    return [replace(document, chains=chains, links=links, name=unquote(stem), origin=origin)]
+    chains, name = marks.chains(mentions, groups), unquote(printable(stem))
+    return [replace(document, chains=chains, links=links, name=name, origin=origin)]
 
 
 def _annotations(text: str, source: str) -> _Annotations:
@@ -71,7 +72,7 @@ def _annotations(text: str, source: str) -> _Annotations:
         elif line and line[0] != "#":
             _add_statement(found, line.split(), source, number)
     for name, number in found.cited:
-        if name not in found.quotes:
+        if found.triggers.get(name, name) not in found.quotes:
             raise FormatError(source, number, f"{name} is the id of no mention.")
     if found.ignored:
         kinds = ", ".join(f"{count} of type {kind}" for kind, count in found.ignored.items())
@@ -94,7 +95,9 @@ def _add_mention(found: _Annotations, line: str, source: str, number: int) -> No
 
 
 def _add_statement(found: _Annotations, cells: list[str], source: str, number: int) -> None:
-    if len(cells) < 3 or not re.fullmatch(r"\*|[RAMEN]\d\S*", cells[0]):
+    if len(cells) < (2 if cells[0][0] == "E" else 3) or not re.fullmatch(
+        r"\*|[RAMEN]\d\S*", cells[0]
+    ):
         raise FormatError(source, number, "this is no brat line, such as `* Coreference T1 T2`.")
     letter, kind = cells[0][0], cells[1]
     ids = [argument.rpartition(":")[2] for argument in cells[2:]]
@@ -104,9 +107,11 @@ def _add_statement(found: _Annotations, cells: list[str], source: str, number: i
     if letter == "R" and len(ids) == 2 and (link := _LINK.match(kind)):
         label = unquote(kind.partition("-")[2])
         found.links.append(("bridging" if link[1] else "split antecedent", ids[0], ids[1], label))
-    elif letter == "*" or (letter == "R" and _IDENTITY.match(kind)):
+    elif letter == "*" or (letter == "R" and marks.IDENTITY.match(kind)):
         found.identities.append(ids)
     else:
+        if letter == "E":
+            found.triggers[cells[0]] = kind.rpartition(":")[2]
         found.ignored[kind.partition(":")[0]] += 1
         return
     found.cited += [(name, number) for name in ids]

@@ -26,14 +26,25 @@ def write_files(documents: Sequence[Document], path: Path) -> None:
         text_files = [path.with_suffix(".txt")]
     else:
         text_files = _files_in(path, documents)
+    contents: dict[Path, str] = {}
     for document, file in zip(documents, text_files, strict=True):
-        if file.exists() and read_text(file) != document.text:
-            raise CoreflibError(f"{file}: holds another text. Remove it, or write elsewhere.")
-    for document, file in zip(documents, text_files, strict=True):
-        if not file.exists():
-            write_text(file, document.text)
-        write_text(file.with_suffix(".tokens"), marks.layout(document) + "\n")
-        write_text(file.with_suffix(".ann"), "".join(f"{line}\n" for line in _lines(document)))
+        contents[file] = document.text
+        contents[file.with_suffix(".tokens")] = marks.layout(document) + "\n"
+        contents[file.with_suffix(".ann")] = "".join(f"{line}\n" for line in _lines(document))
+    changed = [file for file in contents if not file.exists() or read_text(file) != contents[file]]
+    for file in changed:
+        if file.exists() and not _is_named(file, path):
+            held = "another text" if file.suffix == ".txt" else "other annotation"
+            raise CoreflibError(f"{file}: holds {held}. Remove it, or write elsewhere.")
+    for file in changed:
+        write_text(file, contents[file])
+
+
+def _is_named(file: Path, output: Path) -> bool:
+    """Naming an `.ann` file names the lengths of its words too, but nobody else's `.tokens`."""
+    if output != file.with_suffix(".ann") or file.suffix == ".txt":
+        return False
+    return file == output or (output.exists() and not re.search(r"[^\d\s]", read_text(file)))
 
 
 def _files_in(folder: Path, documents: Sequence[Document]) -> list[Path]:

@@ -3,6 +3,7 @@
 Brackets may stand on words and on zeros; both are *nodes* here. A discontinuous mention comes in
 pieces marked `e1[1/2]` and `e1[2/2]`, and `# global.Entity` names the fields after each bracket.
 The field `other` is a list with escapes of its own, so it is kept as it is spelled.
+Stanza's `coref_chains=` attribute is read here too.
 """
 
 import re
@@ -21,6 +22,7 @@ LINK_KINDS = {"Bridge": "bridging", "SplitAnte": "split antecedent", "Split": "s
 STANDARD_FIELDS = ("eid", "etype", "head", "other")
 
 _BRACKET = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
+_STANZA_MARK = re.compile(r"(start|middle|end|unit)-(?:repr-)?(id\d+)")
 _PIECE = re.compile(r"(.+)\[(\d{1,9})/(\d{1,9})\]")
 
 
@@ -52,11 +54,27 @@ class EntityReader:
             raise FormatError(self.source, line, f"Entity={value} is not a list of brackets.")
         for opening, also_closes, closing in _BRACKET.findall(value):
             if opening:
-                values = dict(zip(fields, opening.split("-", len(fields) - 1), strict=False))
-                closing = values.pop("eid" if "eid" in values else "GRP", "") or opening
+                names = fields or STANDARD_FIELDS
+                values = dict(zip(names, opening.split("-", len(names) - 1), strict=False))
+                closing = values.pop("eid" if "eid" in values else "GRP", "")
+                if not closing or not (fields or re.search(r"\d", closing)):
+                    problem = f"({opening} has no id, so these entities form no chains."
+                    advice = "`# global.Entity` must name a field eid, as in eid-etype."
+                    raise FormatError(self.source, line, f"{problem} {advice}")
                 self._open(closing, values, line)
             if also_closes or not opening:
                 self._close(closing, line)
+
+    def read_stanza(self, value: str, line: int) -> None:
+        """Read the latest node's `coref_chains=`, such as `start-repr-id1,unit-id0`."""
+        for part in value.split(","):
+            if not (mark := _STANZA_MARK.fullmatch(part)):
+                raise FormatError(self.source, line, f"{part} is not one of Stanza's marks.")
+            if mark[1] in ("start", "unit"):
+                self._open(mark[2], {}, line)
+        for place, entity in _STANZA_MARK.findall(value):
+            if place in ("end", "unit"):
+                self._close(entity, line)
 
     def _open(self, bracket: str, values: dict[str, str], line: int) -> None:
         piece = _PIECE.fullmatch(bracket)

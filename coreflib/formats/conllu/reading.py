@@ -12,10 +12,11 @@ from coreflib.document import Document, Origin, Sentence, Token, Zero
 from coreflib.errors import FormatError
 from coreflib.formats import ptb
 from coreflib.formats.conllu import discourse, spaces
-from coreflib.formats.conllu.entities import LINK_KINDS, STANDARD_FIELDS, EntityReader, Node
+from coreflib.formats.conllu.entities import LINK_KINDS, EntityReader, Node
 from coreflib.formats.conllu.rows import Row, blocks
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:_id)?\b(?:\s*id\b)?\s*=?\s*(.*)")
+_OTHER_CHAINS = re.compile(r"(?i)(?:^|\|)(\w*(?:coref|cluster|chain)\w*=|\(\d+\)?(?=\||$))")
 _UNDERSTOOD = {"newpar", "newpar id", "sent_id", "text", "speaker", "addressee", "constituency"}
 _UNDERSTOOD |= {"global.Entity", "meta::genre"}
 
@@ -27,7 +28,7 @@ def read(text: str, source: str = "<text>") -> list[Document]:
         for number, comment in comments:
             header = _NEW_DOCUMENT.match(comment)
             if header:
-                fields = builders[-1].fields if builders else STANDARD_FIELDS
+                fields = builders[-1].fields if builders else ()
                 earlier = builders.pop().comments if builders and builders[-1].is_preamble else []
                 builders.append(_Builder(source, header[1], fields, comments=earlier))
                 continue
@@ -47,7 +48,7 @@ def _known(value: str) -> str:
 class _Builder:
     source: str
     name: str
-    fields: tuple[str, ...] = STANDARD_FIELDS
+    fields: tuple[str, ...] = ()  # as `global.Entity` declares them
     has_header: bool = True
     genre: str = ""
     space_before: str = ""
@@ -162,6 +163,8 @@ class _Builder:
             key, _, value = attribute.partition("=")
             if key == "Entity":
                 self.entities.read_brackets(value, self.fields, number)
+            elif key == "coref_chains":
+                self.entities.read_stanza(value, number)
             elif key in LINK_KINDS:
                 self.entities.relations.append((key, value, len(self.entities.nodes) - 1, number))
             elif key == "SpacesBefore" and node == 0:
@@ -216,10 +219,20 @@ class _Builder:
         ptb.check_length(tree, words, self.source, number)
         return tree
 
+    def _refuse_other_chains(self) -> None:
+        for node, _, attributes in self.columns:
+            if isinstance(node, int) and (found := _OTHER_CHAINS.search(attributes)):
+                notation = "CorefUD 0.1's" if found[1] == "ClusterId=" else "an unknown"
+                problem = f"{found[1]} marks chains in {notation} notation, which is not read."
+                advice = "Write them as Entity=(e1), as CorefUD 1.0 and later do."
+                raise FormatError(self.source, self.lines[node], f"{problem} {advice}")
+
     def finish(self) -> Document:
         if self.tokens and self.tokens[-1].space_after == " ":
             self._imply_space("\n")
         chains, links = self.entities.finish([sentence.start for sentence in self.sentences])
+        if not chains:
+            self._refuse_other_chains()
         origin = Origin(
             self.source, "conllu", self.lines, tuple(self.comments), tuple(self.columns)
         )
