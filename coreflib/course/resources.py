@@ -13,7 +13,7 @@ from coreflib.errors import MissingResource
 from coreflib.features import Feature
 from coreflib.models.neural.pretrained import what_is_missing
 
-_explained: dict[str, str] = {}  # for each kind of need, the fallback whose banner gave the cause
+_explained: set[str] = set()  # the kinds of need whose banner this kernel has shown
 
 
 def corpus_or_classroom(name: str, split: str, sample: int | None = None) -> list[Document]:
@@ -65,10 +65,11 @@ def _fall_back(fallback: str, error: MissingResource, need: str = "download") ->
     """The first fallback gets a banner with the cause, and later ones a plain line."""
     if isinstance(error, NoMirror):
         raise error
-    if _explained.setdefault(need, fallback) == fallback:
-        _banner(f"{fallback} {error}", ORANGE)
+    if need in _explained:
+        print(f"{fallback} The {need} is still out of reach; restart the kernel to try again.")
     else:
-        print(fallback)
+        _explained.add(need)
+        _banner(f"{fallback} {error}", ORANGE)
 
 
 def _banner(text: str, colour: str) -> None:

@@ -309,8 +309,6 @@ def test_a_lesson_waits_once_and_shows_one_banner(server, monkeypatch, capsys):
     assert available_features(get_features("hypernym")) == []
     assert len(server.requests) == 1 and "Leaving out hypernym" in capsys.readouterr().out
     assert len(banners) == 1 and "does not answer" in banners[0] and len(banners[0]) < 250
-    corpus_or_classroom("toy", "train")  # a cell that is run again keeps its banner
-    assert banners == banners[:1] * 2
     assert coreflib.load("toy", "dev") == [example("cabin")]  # asking outright tries again
 
 
