@@ -11,11 +11,15 @@ python course.py --help              list the commands for authors too
 from __future__ import annotations
 
 import hashlib
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".environment"
@@ -24,7 +28,7 @@ FIRST_LESSON = "notebooks/00-start-here.ipynb"
 PIP = ("python", "-m", "pip", "install", "--quiet")
 NEURAL_PACKAGES = ("pytorch-cpu>=2.4", "transformers>=4.45", "safetensors>=0.4")  # by conda's names
 AUTHOR_COMMANDS = {
-    "test": "[--lesson N | --install]  test one lesson, or installing with pip",
+    "test": "[--lesson N | --install]  test one lesson, or pip and the lowest versions",
     "build": "[--lesson N]  make the notebooks from their text sources",
     "results": "[NAME ...] [--jobs N] [--missing]  recompute the stored results",
     "default-model": " train the default model again",
@@ -41,13 +45,16 @@ def variables() -> dict[str, str]:
     return {**os.environ, **own}
 
 
+def own_python() -> Path:
+    """The environment's Python."""
+    places = [ENVIRONMENT / place for place in ("bin/python", "Scripts/python.exe", "python.exe")]
+    return next(filter(Path.exists, places), places[0])
+
+
 def run(*command: object, cwd: Path | None = None) -> int:
     """Run a program. "python" means the environment's."""
     if command[0] == "python":
-        places = [
-            ENVIRONMENT / place for place in ("bin/python", "Scripts/python.exe", "python.exe")
-        ]
-        command = (next(filter(Path.exists, places), places[0]), *command[1:])
+        command = (own_python(), *command[1:])
     with subprocess.Popen(list(map(str, command)), cwd=cwd, env=variables()) as process:
         while True:
             try:
@@ -56,52 +63,117 @@ def run(*command: object, cwd: Path | None = None) -> int:
                 continue
 
 
+def step(*command: object) -> None:
+    """Run a command that set-up cannot do without."""
+    if run(*command, cwd=ROOT):
+        words = " ".join(map(str, command))
+        sys.exit(f"Set-up stopped at: {words}\nCheck the network, then run this again.")
+
+
 def conda_tool() -> str | None:
-    """The first of conda's tools that this machine has."""
-    return next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    """The first of conda's tools that this machine has. A shell may know it only by a variable."""
+    names = ["micromamba", "mamba", "conda", *map(os.environ.get, ("MAMBA_EXE", "CONDA_EXE"))]
+    return next(filter(None, map(shutil.which, filter(None, names))), None)
 
 
-def set_up_steps() -> list[list[object]]:
-    """The commands that build the environment, with conda's tools or else with pip."""
-    if program := conda_tool():
-        create = ["create", "--yes"] if Path(program).stem == "micromamba" else ["env", "create"]
-        return [
-            [program, *create, "--prefix", ENVIRONMENT, "--file", "environment.yml"],
-            [*PIP, "--no-deps", "--no-build-isolation", "--editable", "."],
-        ]
-    if sys.version_info < (3, 11):  # noqa: UP036 - any Python may start this file
-        sys.exit("The course needs Python 3.11 or later, or one of micromamba, mamba and conda.")
-    return [
-        [sys.executable, "-m", "venv", ENVIRONMENT],
-        [*PIP, "--editable", ".[test]"],
-        ["python", "-m", "spacy", "download", "en_core_web_sm"],
+def uses_conda() -> bool:
+    """Whether to install with conda's tools. A venv stays with pip."""
+    return bool(conda_tool()) and not (ENVIRONMENT / "pyvenv.cfg").exists()
+
+
+def conda(action: str, packages: Sequence[str], *options: str) -> None:
+    """Install from conda-forge alone. A file lists the packages, as conda.bat redirects at `>`."""
+    with TemporaryDirectory() as folder:
+        listing = Path(folder, "packages.txt")
+        listing.write_text("\n".join(packages) + "\n", encoding="utf-8")
+        where = ["--prefix", ENVIRONMENT, "--override-channels", "--channel", "conda-forge"]
+        step(conda_tool(), action, "--yes", *where, "--file", listing, *options)
+
+
+def recipe(name: str) -> str:
+    """A file that lists dependencies, without its comments."""
+    return re.sub(r"(?m)(^|\s)#.*", "", (ROOT / name).read_text(encoding="utf-8"))
+
+
+def conda_packages() -> list[str]:
+    """The dependencies in environment.yml."""
+    return re.findall(r"(?m)^\s*- (.*\S)", recipe("environment.yml").partition("dependencies:")[2])
+
+
+def pip_packages() -> list[str]:
+    """The dependencies and entry points in pyproject.toml. An old Python has no TOML reader."""
+    declared = recipe("pyproject.toml").partition("\ndependencies")[2].partition("\n[tool.")[0]
+    return re.findall(r'"(.*?)"', declared)
+
+
+def installed(pattern: str) -> list[Path]:
+    """The environment's files that match a pattern, within site-packages."""
+    folders = ("lib/python3.??/site-packages", "Lib/site-packages")
+    return [path for folder in folders for path in ENVIRONMENT.glob(f"{folder}/{pattern}")]
+
+
+def mend_paths() -> None:
+    """Packages note where they lie. So after a move, install the same versions again."""
+    records = [json.loads(path.read_bytes()) for path in ENVIRONMENT.glob("conda-meta/*.json")]
+    builds = ["{name}={version}={build}".format(**r) for r in records if "conda-forge" in r["url"]]
+    if builds and uses_conda():
+        conda("install", builds, "--force-reinstall")
+    with_commands = [
+        path.parent.stem.replace("-", "==")
+        for path in installed("*.dist-info/entry_points.txt")
+        if b"console_scripts" in path.read_bytes()
+        and any(by.read_bytes().strip() == b"pip" for by in path.parent.glob("INSTALLER"))
+        and not path.with_name("direct_url.json").exists()  # the index does not have these
     ]
+    if with_commands:
+        step(*PIP, "--force-reinstall", "--no-deps", *with_commands)
 
 
 def set_up() -> None:
-    """Build the environment, unless a build from the same recipe has run to its end."""
-    recipes = [(ROOT / name).read_bytes() for name in ("environment.yml", "pyproject.toml")]
-    stamp = (
-        ENVIRONMENT / f"ready-{hashlib.sha256(b''.join([*recipes, bytes(ROOT)])).hexdigest()[:16]}"
-    )
-    if stamp.exists():
+    """Build the environment, or update it in place, so that what the user added to it stays."""
+    needs = repr([sorted(conda_packages()), sorted(pip_packages()), str(ROOT)])
+    stamp = ENVIRONMENT / f"ready-{hashlib.sha256(needs.encode()).hexdigest()[:16]}"
+    if stamp.exists() and own_python().exists():
         return
-    print("Setting up the course. This takes a few minutes, once.", file=sys.stderr, flush=True)
-    shutil.rmtree(ENVIRONMENT, ignore_errors=True)
-    for step in set_up_steps():
-        if run(*step, cwd=ROOT):
-            command = " ".join(map(str, step))
-            sys.exit(f"Set-up stopped at: {command}\nCheck the network, then run this again.")
+    earlier = list(ENVIRONMENT.glob("ready-*"))
+    is_running = Path(sys.prefix).resolve() == ENVIRONMENT.resolve()
+    is_new = not (is_running or (earlier and own_python().exists()))
+    verb = "Setting up" if is_new else "Updating"
+    print(f"{verb} the course. This takes a few minutes, once.", file=sys.stderr, flush=True)
+    origins = installed("coreflib-*.dist-info/direct_url.json")
+    if is_new:
+        shutil.rmtree(ENVIRONMENT, ignore_errors=True)  # at most a build that never worked
+    elif any(json.loads(path.read_bytes())["url"] != ROOT.as_uri() for path in origins):
+        mend_paths()
+    if uses_conda():
+        conda("create" if is_new else "install", conda_packages())
+        step(*PIP, "--no-deps", "--no-build-isolation", "--editable", ".")
+    else:
+        install_with_pip(is_new)
+    for path in earlier:
+        path.unlink(missing_ok=True)
     stamp.touch()
+
+
+def install_with_pip(is_new: bool) -> None:
+    """The route for a machine without conda's tools."""
+    if is_new and sys.version_info < (3, 11):
+        sys.exit("The course needs Python 3.11 or later, or one of micromamba, mamba and conda.")
+    if is_new:
+        step(sys.executable, "-m", "venv", ENVIRONMENT)
+    step(*PIP, "--editable", ".[test]")
+    [version] = re.findall(r"en_core_web_sm>=([\d.]+)", recipe("environment.yml"))
+    if not installed(f"en_core_web_sm-{version}*"):
+        step("python", "-m", "spacy", "download", "en_core_web_sm")
 
 
 def add_neural() -> int:
     """Install the `neural` extra, and fetch the pretrained models that the lessons run."""
-    install: list[object] = [*PIP, "--editable", ".[neural]"]
-    if (program := conda_tool()) and (ENVIRONMENT / "conda-meta").is_dir():
-        channel = ["--override-channels", "--channel", "conda-forge"]
-        install = [program, "install", "--yes", "--prefix", ENVIRONMENT, *channel, *NEURAL_PACKAGES]
-    return run(*install, cwd=ROOT) or run("python", "-m", "coreflib", "data", "--model", "course")
+    if uses_conda():
+        conda("install", NEURAL_PACKAGES)
+    else:
+        step(*PIP, "--editable", ".[neural]")
+    return run("python", "-m", "coreflib", "data", "--model", "course")
 
 
 def main(arguments: list[str]) -> int:

@@ -20,8 +20,8 @@ dependencies:
   - rapidfuzz>=3.8
   - requests>=2.31
   - scikit-learn>=1.6
-  - scipy>=1.11
-  - spacy>=3.8,<3.9
+  - scipy>=1.11.1
+  - spacy>=3.8.2,<3.9
   - spacy-model-en_core_web_sm>=3.8,<3.9
   - tqdm>=4.66
   # The lessons
@@ -35,7 +35,7 @@ dependencies:
   - psutil>=5.9
   - pyyaml>=6.0.1
   # The site
-  - furo>=2024.8
+  - furo>=2024.8.6
   - myst-nb>=1.4
   - sphinx>=8.2
   # The tests

@@ -40,6 +40,8 @@ class Run(NamedTuple):
 
 def python(*arguments: object) -> Run:
     """Run Python in a process of its own."""
+    if sys.platform == "win32":
+        sys.exit("This benchmark needs Linux or macOS.")
     started = time.perf_counter()
     command = [sys.executable, *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:

@@ -7,7 +7,6 @@ Times are CPU times, which suffer least from whatever else the machine is doing.
 import compileall
 import os
 import random
-import resource
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -113,6 +112,10 @@ def _cpu_seconds(run: Callable[[], object]) -> float:
 
 
 def _children_seconds() -> float:
+    if sys.platform == "win32":
+        sys.exit("This benchmark needs Linux or macOS.")
+    import resource
+
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
 

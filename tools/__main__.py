@@ -31,7 +31,7 @@ def _sources(lesson: int | None) -> list[Path]:
 @main.command()
 @lesson_option
 @click.option("--quick", is_flag=True, help="Only ruff and the fast tests.")
-@click.option("--install", is_flag=True, help="Only installing with pip, which needs a network.")
+@click.option("--install", is_flag=True, help="Only pip, and the lowest versions. Needs a network.")
 def test(lesson: int | None, quick: bool, install: bool) -> None:
     """Run ruff, mypy, pytest and nbval. Nothing is downloaded, except with --install."""
     if quick + install + (lesson is not None) > 1:

@@ -6,6 +6,8 @@ from pathlib import Path
 Checks = dict[str, list[str]]
 
 _SIDE_BY_SIDE = ["--numprocesses=auto", "--maxprocesses=4"]  # each may take 2 GB
+_BY_FILE = "--dist=loadfile"
+QUICK_TESTS = ["pytest", "-m", "not slow and not needs and not install", *_SIDE_BY_SIDE, _BY_FILE]
 _RUFF = {"ruff": ["ruff", "check"], "format": ["ruff", "format", "--check"]}
 
 
@@ -13,15 +15,15 @@ def everything(notebooks: Sequence[Path]) -> Checks:
     """All that needs no network."""
     return _RUFF | {
         "mypy": ["mypy"],
-        "pytest": ["pytest", *_SIDE_BY_SIDE, "--dist=loadfile"],
+        "mypy for Windows": ["mypy", "--platform=win32", "--cache-dir=.mypy_cache/win32"],
+        "pytest": ["pytest", *_SIDE_BY_SIDE, _BY_FILE],
         "nbval": [*_nbval(notebooks), *_SIDE_BY_SIDE, "--dist=loadscope"],
     }
 
 
 def quick() -> Checks:
     """What is worth running after each edit."""
-    chosen = ["-m", "not slow and not needs and not install"]
-    return _RUFF | {"pytest": ["pytest", *chosen, *_SIDE_BY_SIDE, "--dist=loadfile"]}
+    return _RUFF | {"pytest": QUICK_TESTS}
 
 
 def one_lesson(number: int, notebooks: Sequence[Path]) -> Checks:

@@ -1,13 +1,17 @@
 """course.py, `coreflib init` and the wheel."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
 
 import course
+from course import ROOT
 
 
 @pytest.fixture
@@ -15,34 +19,118 @@ def commands(tmp_path, monkeypatch):
     """Record what course.py would run. A command that holds a word in `failing` fails."""
 
     class Commands(list):
-        failing = ()
+        failing, listed = (), ""
 
     ran = Commands()
 
     def run(*command, cwd=None):
-        course.ENVIRONMENT.mkdir(exist_ok=True)
+        put("bin/python")
         ran.append(" ".join(map(str, command)))
+        if "venv" in command:
+            put("pyvenv.cfg")
+        if "--file" in command:
+            ran.listed += command[command.index("--file") + 1].read_text()
         return any(word in command for word in ran.failing)
 
+    for name in ("environment.yml", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
+    monkeypatch.setattr(course, "ROOT", tmp_path)
     monkeypatch.setattr(course, "ENVIRONMENT", tmp_path / "environment")
     monkeypatch.setattr(course, "run", run)
+    monkeypatch.setattr(course, "conda_tool", lambda: "mamba")
     return ran
 
 
+def put(name, text=""):
+    path = course.ENVIRONMENT / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def edit(name, old, new):
+    text = (course.ROOT / name).read_text()
+    assert old in text
+    (course.ROOT / name).write_text(text.replace(old, new))
+
+
+@pytest.mark.parametrize("tool", ["micromamba", "mamba", "conda.bat"])
+def test_condas_tools_ask_nothing_and_get_no_redirect(tool, commands, monkeypatch):
+    monkeypatch.setattr(course, "conda_tool", lambda: tool)
+    assert course.main(["neural"]) == 0
+    create, install = (command for command in commands if command.startswith(tool))
+    assert "create --yes" in create and "install --yes" in install
+    assert not {"<", ">"} & set(create + install) and "--override-channels" in create
+    assert {"python>=3.11,<3.14", *course.NEURAL_PACKAGES} < set(commands.listed.split())
+    assert "nodefaults" not in (ROOT / "environment.yml").read_text()
+
+
+def test_a_venv_stays_with_pip(commands, monkeypatch):
+    with monkeypatch.context() as without:
+        without.setattr(course, "conda_tool", lambda: None)
+        course.set_up()
+    assert "venv" in commands[0] and "spacy download" in commands[-1]
+    edit("pyproject.toml", '"tqdm', '"six", "tqdm')
+    commands.clear()
+    course.set_up()
+    assert commands[0].endswith("--editable .[test]")
+
+
 @pytest.mark.parametrize(
-    ("tool", "first"),
+    ("name", "old", "new", "is_updated"),
     [
-        ("micromamba", "create --yes"),
-        ("mamba", "env create"),
-        ("conda", "env create"),
-        (None, "venv"),
+        ("pyproject.toml", "line-length = 100", "line-length = 88", False),
+        ("pyproject.toml", "A course on", "The course on", False),
+        ("pyproject.toml", "# must match", '# "must" match', False),
+        ("environment.yml", "# The site", "# The web site", False),
+        ("pyproject.toml", '"tqdm>=4', '"tqdm>=5', True),
+        ("pyproject.toml", '"ruff', '"six", "ruff', True),
+        ("environment.yml", "tqdm>=4", "tqdm>=5", True),
     ],
 )
-def test_set_up_uses_the_tool_that_is_there(tool, first, commands, monkeypatch):
-    monkeypatch.setattr(course.shutil, "which", lambda name: name if name == tool else None)
+def test_only_new_dependencies_bring_an_update_in_place(commands, name, old, new, is_updated):
     course.set_up()
-    assert first in commands[0]
-    assert any("spacy download" in command for command in commands) == (tool is None)
+    added = put("a package that the user added")
+    edit(name, old, new)
+    commands.clear()
+    course.set_up()
+    assert [command[:13] for command in commands[:1]] == ["mamba install"] * is_updated
+    assert added.exists() and len(list(course.ENVIRONMENT.glob("ready-*"))) == 1
+
+
+def test_a_failed_update_deletes_nothing(commands):
+    kept = [put("ready-by-the-release"), put("bin/python"), put("added")]
+    commands.failing = ("install",)
+    for _ in range(2):
+        with pytest.raises(SystemExit, match="run this again"):
+            course.set_up()
+    assert all(path.exists() for path in kept)
+
+
+def test_the_running_environment_is_never_deleted(commands, monkeypatch):
+    kept = put("lib/os.py")
+    monkeypatch.setattr(sys, "prefix", str(course.ENVIRONMENT))
+    course.set_up()
+    assert kept.exists() and commands[0].startswith("mamba install")
+
+
+def test_a_moved_environment_gets_the_same_packages_again(commands):
+    site = "lib/python3.13/site-packages"
+    put("ready-elsewhere"), put("bin/python")
+    put("conda-meta/a.json", '{"url": "conda-forge/a", "name": "a", "version": "1", "build": "b"}')
+    put(f"{site}/coreflib-1.dist-info/direct_url.json", '{"url": "file:///elsewhere"}')
+    for package in ("coreflib-1", "my_tool-2.0"):
+        put(f"{site}/{package}.dist-info/entry_points.txt", "[console_scripts]")
+        put(f"{site}/{package}.dist-info/INSTALLER", "pip\n")
+    course.set_up()
+    assert "a=1=b" in commands.listed and commands[1].endswith("--no-deps my_tool==2.0")
+
+
+def test_pip_and_conda_get_the_same_bounds():
+    by_conda = {re.sub(r"-(base|python)", "", n).replace("_", "-") for n in course.conda_packages()}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    by_pip = {*project["dependencies"], *project["optional-dependencies"]["test"]}
+    assert by_pip <= by_conda and by_pip <= set(course.pip_packages())
 
 
 def test_an_interrupted_set_up_starts_again_and_a_finished_one_does_not(commands):
@@ -56,7 +144,7 @@ def test_an_interrupted_set_up_starts_again_and_a_finished_one_does_not(commands
     commands.clear()
     assert course.main([]) == 0
     assert len(commands) == 2 and "init" in commands[0] and course.FIRST_LESSON in commands[1]
-    assert (course.ROOT / course.FIRST_LESSON).is_file()
+    assert (ROOT / course.FIRST_LESSON).is_file()
 
 
 def test_an_unknown_command_builds_nothing(commands):

@@ -4,11 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from importlib.metadata import distribution
 
 import pytest
 
-from course import ROOT
+from course import ROOT, conda_tool
+from tests.conftest import skip
+from tools.testing import QUICK_TESTS
 
 pytestmark = pytest.mark.install
 AUTHOR = ["-c", "user.name=coreflib", "-c", "user.email=coreflib@example.invalid"]
@@ -36,28 +39,51 @@ def add_english_model(site_packages):
         shutil.copytree(path, site_packages / path.name)
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
-def test_a_clean_installation_resolves_and_runs_the_first_lesson(source, tmp_path):
+def lowest_versions():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    needs = project["dependencies"] + project["optional-dependencies"]["test"]
+    return [need.replace(">=", "==") for need in needs]
+
+
+def oldest_python(folder):
+    """Python 3.11, since the lowest versions have no wheels for the latest."""
+    for python in filter(None, [sys.executable, shutil.which("python3.11")]):
+        if subprocess.run([python, "-V"], capture_output=True).stdout.startswith(b"Python 3.11."):
+            return python
+    if not (tool := conda_tool()):
+        skip("needs python3.11, or one of conda's tools to get it")
+    channel = ["--override-channels", "--channel", "conda-forge"]
+    subprocess.run(
+        [tool, "create", "--yes", "--prefix", folder, *channel, "python=3.11"], check=True
+    )
+    return folder / ("python.exe" if os.name == "nt" else "bin/python")
+
+
+@pytest.mark.parametrize(("source", "versions"), [(wheel, "lowest"), (git_url, "latest")])
+def test_a_clean_installation_resolves_and_runs_the_first_lesson(source, versions, tmp_path):
+    is_lowest = versions == "lowest"
     environment, home = tmp_path / "environment", tmp_path / "home"
     programs = environment / ("Scripts" if os.name == "nt" else "bin")
     variables = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("PYTHON", "COREFLIB", "JUPYTER", "CONDA", "MPL"))
+        if not name.startswith(("PYTHON", "PYTEST", "COREFLIB", "JUPYTER", "CONDA", "MPL"))
     }
     variables |= {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "COREFLIB_OFFLINE": "1"}
     variables |= {"COREFLIB_CACHE": str(home / "cache"), "JUPYTER_DATA_DIR": str(home / "jupyter")}
 
-    def run(program, *arguments, status=0):
+    def run(program, *arguments, status=0, cwd=home):
         command = [programs / program, *arguments]
-        done = subprocess.run(command, cwd=home, env=variables, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=cwd, env=variables, capture_output=True, text=True)
         assert done.returncode == status, done.stdout + done.stderr
         return done.stderr if status else done.stdout
 
     home.mkdir()
     (home / "story.txt").write_text("Ada met her aunt.")
-    subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-    run("python", "-m", "pip", "install", "--no-compile", source(tmp_path / "source"))
+    python = oldest_python(tmp_path / "python") if is_lowest else sys.executable
+    subprocess.run([python, "-m", "venv", environment], check=True)
+    pins = lowest_versions() if is_lowest else []
+    run("python", "-m", "pip", "install", "--no-compile", source(tmp_path / "source"), *pins)
 
     complaint = run("coreflib", "resolve", "story.txt", status=2)
     assert "-m spacy download en_core_web_sm" in complaint and "Traceback" not in complaint
@@ -70,3 +96,5 @@ def test_a_clean_installation_resolves_and_runs_the_first_lesson(source, tmp_pat
     run("coreflib", "init", "my-course")
     run("jupyter", "execute", "my-course/notebooks/00-start-here.ipynb")
     assert run("jupyter", "lab", "--version").startswith("4.")
+    if is_lowest:
+        run("python", "-m", *QUICK_TESTS, f"--basetemp={tmp_path / 'tests'}", cwd=ROOT)
