@@ -1,10 +1,14 @@
 """The command that marks submissions, or shows a reader's progress."""
 
+import warnings
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
-from coreflib.errors import CoreflibError
+from coreflib.cli.housekeeping import _numbers
+from coreflib.errors import CoreflibError, CoreflibWarning
+from coreflib.files import read_text
 
 _POSITIVE = click.FloatRange(0, min_open=True)
 
@@ -12,7 +16,8 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 @click.command(context_settings={"show_default": True})
 @click.argument("folder", type=Path)
 @click.option("-o", "--output", type=Path, metavar="DIR", help="For the results; `grades` if none.")
-@click.option("--force", is_flag=True, help="Write over earlier results.")
+@click.option("--force", is_flag=True, help="Replace earlier results, but not written marks.")
+@click.option("--lessons", metavar="0-3,7", help="The lessons set; else what most handed in.")
 @click.option("--checks", type=Path, metavar="FILE", help="A file of your own exercises.")
 @click.option("--seed", default=0, help="Chooses the unseen inputs.")
 @click.option("--timeout", default=60.0, type=_POSITIVE, metavar="SECONDS", help="Per statement.")
@@ -22,6 +27,7 @@ def grade(
     folder: Path,
     output: Path | None,
     force: bool,
+    lessons: str | None,
     checks: Path | None,
     seed: int,
     timeout: float,
@@ -35,6 +41,7 @@ def grade(
     from joblib import cpu_count
     from tqdm import tqdm
 
+    from coreflib.course.grading.assignments import blanks
     from coreflib.course.grading.kernels import Limits
     from coreflib.course.grading.marking import Grader
     from coreflib.course.grading.reports import progress, write_reports
@@ -45,16 +52,31 @@ def grade(
         folder = folder.resolve().parent
     is_own = is_course_folder(folder)
     output = output or (None if is_own else Path("grades"))
-    submissions = find_submissions(folder, [path.resolve() for path in (output, checks) if path])
-    grader = Grader(Settings(Limits(timeout, memory), seed, checks and checks.resolve()))
-    if output:
-        _prepare(output, folder, force)
-    with tqdm(total=sum(map(len, submissions.values())), unit="file", disable=None) as bar:
-        results = grader.grade(submissions, jobs or min(cpu_count(), 4), bar.update)
+    numbers = [f"{number:02}" for number in _numbers(lessons)] if lessons is not None else []
+    if unknown := set(numbers) - set(blanks()):
+        raise CoreflibError(f"There is no lesson {min(unknown)}. The last is {max(blanks())}.")
+    checks = checks and checks.resolve()
+    ignored = [path.resolve() for path in (output, checks) if path]
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        found = find_submissions(folder, Path(scratch), ignored)
+        grader = Grader(Settings(Limits(timeout, memory), seed, checks), numbers)
+        if checks:
+            found.share(checks.parent, [*ignored, folder.resolve()])
+        if output:
+            _prepare(output, folder, force)
+        for path in found.skipped:
+            warnings.warn(
+                f"{path.name} is no student's, and is not marked.", CoreflibWarning, stacklevel=1
+            )
+        with tqdm(unit="file", disable=None) as bar:
+            results = grader.grade(found, jobs or min(cpu_count(), 4), bar, is_own)
     if is_own:
         click.echo(progress(results[0]))
     if output:
-        write_reports(results, output)
+        write_reports(results, worth := grader.worth(), output)
+        click.echo(
+            f"Assignment: {', '.join(sorted(grader.groups))}. Points: {sum(worth.values()):g}."
+        )
         troubled = sum(bool(result.problems) for result in results)
         flagged = sum(bool(result.flags) for result in results)
         click.echo(f"Students: {len(results)}. With problems: {troubled}. Flagged: {flagged}.")
@@ -63,10 +85,16 @@ def grade(
 
 def _prepare(output: Path, folder: Path, force: bool) -> None:
     """Refuse now a place for the results that would fail later, or cost someone their work."""
-    if output.resolve() == folder.resolve() or output.is_file():
+    from coreflib.course.grading.regrading import typed_rows
+
+    marks = output / "marks.csv"
+    is_foreign = marks.exists() and "out of" not in read_text(marks).partition("\n")[0]
+    is_work = output.resolve().is_relative_to(folder.resolve()) and any(output.rglob("*.ipynb"))
+    if output.resolve() == folder.resolve() or output.is_file() or is_foreign or is_work:
         raise CoreflibError(f"{output}: cannot hold the results. Name a new folder with -o.")
     if any(output.glob("*")) and not force:
         raise CoreflibError(f"{output}: is not empty. Name another with -o, or add --force.")
+    typed_rows(output / "written.csv")
     output.mkdir(parents=True, exist_ok=True)
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
 
-from coreflib.course.trial import Outcome, try_out
+from coreflib.course.trial import Outcome, is_installation_fault, try_out
 
 NOT_ATTEMPTED = "Not attempted yet."
 
@@ -168,6 +168,8 @@ class Construction(Exercise):
         try:
             objection = self.judge(answer)
         except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
+            if is_installation_fault(error):
+                raise
             objection = f"{_brief(answer)} does not have the form that is asked for: {error}"
         return [objection] if objection else []
 

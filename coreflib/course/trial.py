@@ -13,8 +13,12 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
+from coreflib.errors import MissingResource
+
 MAX_STEPS = 1_000_000  # lines of Python; the largest case needs a small part of this
 MAX_SECONDS = 20.0
+
+_REQUIRED = {"ipywidgets", "matplotlib", "nltk", "numpy", "pandas", "scipy", "sklearn", "spacy"}
 
 
 @dataclass(frozen=True)
@@ -54,12 +58,25 @@ def try_out(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Outcome
     except RecursionError:
         return Outcome(failure="It never finishes: it keeps calling itself.")
     except (Exception, SystemExit) as error:
+        if is_installation_fault(error):
+            raise
         return Outcome(
             failure=f"It raises {type(error).__name__}: {error}{_place(error, function)}"
         )
     if _snapshot(copies) != before:
         return Outcome(failure="It changes its input. Work on a copy, and return something new.")
     return Outcome(value, sink.used, is_blank=value is ...)
+
+
+def is_installation_fault(error: BaseException) -> bool:
+    """Whether a model, a corpus or a package is missing or broken, which is no wrong answer."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    packages = [str(frame.f_globals.get("__name__")).partition(".")[0] for frame in frames]
+    if isinstance(error, MissingResource | ImportError) and packages[-1:] == ["coreflib"]:
+        return True
+    loading = {p for p, f in zip(packages, frames, strict=True) if f.f_code.co_name == "<module>"}
+    missing = {error.name} if isinstance(error, ModuleNotFoundError) else set()
+    return bool(_REQUIRED & (loading | missing))
 
 
 def _counted(items: Iterator[Any]) -> Iterator[Any]:

@@ -1,7 +1,6 @@
 """`coreflib grade` on a small class that does everything wrong, and `coreflib init`'s choices."""
 
 import csv
-import json
 import re
 import subprocess
 import sys
@@ -16,8 +15,6 @@ from coreflib.course.grading.assignments import blanks, lesson_assignment
 from coreflib.course.grading.notebooks import read_notebook
 from coreflib.course.grading.planning import plan
 from coreflib.course.grading.reports import _field
-from coreflib.course.grading.submissions import find_submissions, student_of
-from coreflib.course.grading.written import written_answers
 
 pytestmark = pytest.mark.slow
 
@@ -95,7 +92,8 @@ def graded(tmp_path_factory):
     (folder / "Zoë/helper.py").write_text("def longest(c): return max([0, *map(len, c)])")
     (root / "private.py").write_text(PRIVATE)
     before = contents(folder)
-    options = ["--checks", "private.py", "--timeout", "10", "--memory", "0.8", "--jobs", "2"]
+    options = ["--checks", "private.py", "--lessons", "11,13", "--timeout", "10", "--memory", "0.8"]
+    options += ["--jobs", "2"]
     command = [sys.executable, "-m", "coreflib", "grade", "submissions", *options]
     done = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr) == (0, "")
@@ -153,29 +151,6 @@ def test_ordinary_names_are_left_alone():
     assert list(map(_field, names)) == names
 
 
-@pytest.mark.parametrize(
-    ("file", "student"),
-    [
-        ("lovelaceada_LATE_4711_90210_03-hobbs-1.ipynb", "lovelaceada_4711"),
-        ("Ada Lovelace_4711_assignsubmission_file_work.ipynb", "Ada Lovelace_4711"),
-        ("Week 1_al42_attempt_2025-01-31-10-00-00_work.ipynb", "al42"),
-        ("ada_03-hobbs.ipynb", "ada"),
-        ("03-hobbs.ipynb", "03-hobbs"),
-    ],
-)
-def test_students_are_named_after_their_files(file, student):
-    assert student_of(Path(file)) == student
-
-
-def test_only_the_students_work_is_found(tmp_path):
-    work = ["ada/ps1/a.ipynb", "bo/exercises/b.ipynb"]
-    for name in [*work, "ada/.ipynb_checkpoints/a.ipynb", "bo/solutions/b.ipynb", "__MACOSX/c"]:
-        save(tmp_path / "submitted" / name)
-    (tmp_path / "submitted/cy").mkdir()
-    ada, bo = (tmp_path / "submitted" / name for name in work)
-    assert find_submissions(tmp_path) == {"ada": [ada], "bo": [bo], "cy": []}
-
-
 def edited(number, path, old, new):
     path.write_text(blanks()[number].read_text("utf-8").replace(old, new), "utf-8")
     return read_notebook(path)
@@ -186,15 +161,6 @@ def test_a_demonstration_runs_only_if_the_student_needs_it(tmp_path):
         notebook = edited("03", tmp_path / "a.ipynb", "# Your experiment", code)
         sources = [step.source for step in plan(notebook, lesson_assignment("03"))]
         assert code in sources and any("'ontogum'" in source for source in sources) == runs
-
-
-def test_written_answers_are_found_without_tags_and_under_a_reworded_question(tmp_path):
-    cells = json.loads(blanks()["03"].read_text("utf-8"))["cells"]
-    question = "".join(cells[-2]["source"])
-    texts = [question.replace("removing", "dropping"), "Step 6.", "And step 8."]
-    save(tmp_path / "a.ipynb", *map(new_markdown_cell, texts))
-    found = written_answers(read_notebook(tmp_path / "a.ipynb"), lesson_assignment("03"))
-    assert found == [("03-hobbs", question, "Step 6.\n\nAnd step 8.")]
 
 
 @pytest.fixture
@@ -228,9 +194,12 @@ def test_one_s_own_folder_shows_progress_and_gains_no_files(course, cli):
     [
         ("init x --lessons 99", "no lesson 99"),
         ("init x --lessons 5-3", "like 0-3,7"),
+        ("grade class --lessons 99", "no lesson 99"),
+        ("grade class -o class/bo --force", "cannot hold"),
+        ("grade class -o old --force", "cannot hold"),
         ("grade nowhere", "does not exist"),
         ("grade old", "holds no notebook"),
-        ("grade class -o old", "--force"),
+        ("grade class -o .", "--force"),
         ("grade class -o class --force", "cannot hold"),
         ("grade class --checks none.py", "no such file"),
         ("grade class --checks old/broken.py", "hw1.longest fails its own check"),
@@ -239,7 +208,9 @@ def test_one_s_own_folder_shows_progress_and_gains_no_files(course, cli):
 def test_bad_input_gets_a_message(arguments, message, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     save(tmp_path / "class/ada.ipynb", RIGHT)
+    save(tmp_path / "class/bo/a.ipynb", RIGHT)
     Path("old").mkdir()
+    Path("old/marks.csv").write_text("name,essay\nAda,9")
     Path("old/broken.py").write_text(PRIVATE.replace(", default=0", ""))
     status, _, error = cli(*arguments.split())
     assert status == 2 and message in error

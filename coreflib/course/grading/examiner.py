@@ -2,12 +2,14 @@
 
 import pickle
 import sys
+import threading
 from collections.abc import Callable, Iterator, KeysView, ValuesView
 from dataclasses import replace
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
+from coreflib import clustering, metrics
 from coreflib.course import checking
 from coreflib.course.exercises import Exercise, Function, Value
 from coreflib.course.unseen import unseen_cases
@@ -18,7 +20,7 @@ class Finding(NamedTuple):
     """What came of looking at one answer."""
 
     objections: list[str]
-    borrowed: str = ""  # the function of the library's that did the work
+    borrowed: str = ""  # what did the work, if the student's code did not
     value: Any = None  # the grader judges a Value itself, and so measures the right one only once
     is_right: bool = False
     is_lost: bool = False  # there was no answer to judge, or it stopped the kernel
@@ -50,25 +52,55 @@ def _finding(name: str, answer: Any, seed: int) -> Finding:
 
 
 def _borrowed(name: str, exercise: Exercise, answer: Callable[..., Any]) -> str:
-    """Watch a right answer at work. However it was imported, the library's version shows up."""
-    reference = getattr(getattr(exercise, "reference", None), "__code__", None)
-    version, called = LIBRARY_VERSIONS.get(name), []
+    """Watch a right answer at work. However it was imported, the library's version shows up.
+
+    Nobody tells us the library's version of an instructor's exercise. It is any scorer, clusterer
+    or function with the very same results, unless the instructor's reference calls that too.
+    """
+    reference = getattr(exercise, "reference", None)
+    called, echoed = _watch(exercise, answer)
+    versions = {LIBRARY_VERSIONS.get(name)}
+    if reference and name in checking.loaded:
+        versions |= {*metrics.__all__, *clustering.__all__, *LIBRARY_VERSIONS.values(), *echoed}
+        versions -= {code.co_qualname for code in _watch(exercise, reference)[0]}
+    for code, module in called.items():
+        is_version = code.co_qualname in versions and module.startswith("coreflib.")
+        if is_version or code is getattr(reference, "__code__", None):
+            return f"`{module}.{code.co_name}`"
+    return ""
+
+
+def _watch(
+    exercise: Exercise, function: Callable[..., Any]
+) -> tuple[dict[CodeType, str], set[str]]:
+    """All that a function calls, and the library's functions whose result it always passes on."""
+    called: dict[CodeType, str] = {}
+    returned: dict[str, Any] = {}
+    echoes: list[set[str]] = []
+    results: list[Any] = []
 
     def notice(frame: FrameType, event: str, argument: Any) -> None:
-        code, module = frame.f_code, str(frame.f_globals.get("__name__"))
-        if code is reference or (code.co_name == version and module.startswith("coreflib.")):
-            called.append(f"{module}.{code.co_name}")
+        module = called.setdefault(frame.f_code, str(frame.f_globals.get("__name__")))
+        if event == "return" and module.startswith("coreflib."):
+            returned[frame.f_code.co_qualname] = argument
 
     def watched(*arguments: Any) -> Any:
+        returned.clear()
         sys.setprofile(notice)
+        threading.setprofile(notice)
         try:
-            result = answer(*arguments)
-            return list(result) if isinstance(result, Iterator) else result
+            result = function(*arguments)
+            result = list(result) if isinstance(result, Iterator) else result
         finally:
             sys.setprofile(None)
+            threading.setprofile(None)
+        echoes.append({name for name in returned if returned[name] is result and "." not in name})
+        results.append(result)
+        return result
 
     exercise.objections(watched)
-    return called[0] if called else ""
+    is_varied = len(set(map(id, results))) > 1  # one `True` or `2` may be the same by chance
+    return called, set.intersection(*echoes) if is_varied else set()
 
 
 def _plain_data(value: Any) -> Any:

@@ -14,7 +14,11 @@ from IPython.core.inputtransformer2 import TransformerManager
 from coreflib.errors import CoreflibError
 from coreflib.files import read_text
 
-_MEASURING = re.compile(r"\A\s*%%(time|capture)\b.*")  # these would hide the cell's code from us
+PLACEHOLDER = "*Write your answer here.*"
+
+# These would hide the cell's code from us. Colab allows comments before them.
+_MEASURING = re.compile(r"\A(\s*#.*\n)*\s*%%(time|capture)\b.*")
+_BARE_INSTALLER = re.compile(r"^( *)(?=(pip|conda|mamba) +(un)?install\b)", re.M)
 
 
 class Statement(NamedTuple):
@@ -26,10 +30,11 @@ class Statement(NamedTuple):
 
 
 class Text(NamedTuple):
-    """A Markdown cell."""
+    """A Markdown or raw cell, or a code cell with nothing but words in it."""
 
     source: str
     is_answer: bool
+    is_code: bool = False
 
 
 @dataclass
@@ -40,6 +45,17 @@ class Notebook:
     texts: list[Text] = field(default_factory=list)
     statements: list[Statement] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        """The first heading, or the empty string."""
+        headings = (text.source for text in self.texts if not text.is_code)
+        return next((source for source in headings if source.startswith("# ")), "")
+
+    @property
+    def is_solution(self) -> bool:
+        """Whether it has the title of the course's published solutions."""
+        return bool(re.match(r"# Solutions \d\d ·", self.title))
 
     def checks(self) -> Iterator[tuple[str, str, int]]:
         """For each call of `check`: the exercise, the answer's code, and the statement's index."""
@@ -56,10 +72,11 @@ def read_notebook(path: Path) -> Notebook:
     try:
         for number, cell in enumerate(json.loads(read_text(path))["cells"], 1):
             source = "".join(cell.get("source") or "")
-            if cell["cell_type"] == "code":
-                _add_code(notebook, number, source)
-            else:
-                notebook.texts.append(Text(source.strip(), _is_answer(cell.get("metadata") or {})))
+            is_code = cell["cell_type"] == "code"
+            trees = _add_code(notebook, number, source) if is_code else []
+            if all(map(_is_prose, trees)):
+                is_answer = _is_answer(cell.get("metadata") or {}) or source.strip() == PLACEHOLDER
+                notebook.texts.append(Text(source.strip(), is_answer, is_code))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise CoreflibError(
             f"{path.name} is not a notebook, or is damaged. Save it from Jupyter as an .ipynb file."
@@ -67,14 +84,21 @@ def read_notebook(path: Path) -> Notebook:
     return notebook
 
 
-def _add_code(notebook: Notebook, number: int, source: str) -> None:
+def _add_code(notebook: Notebook, number: int, source: str) -> list[ast.stmt]:
+    source = _BARE_INSTALLER.sub(r"\1%", _MEASURING.sub("", source))
     try:
         with warnings.catch_warnings(action="ignore"):
-            python = TransformerManager().transform_cell(_MEASURING.sub("", source))
+            python = TransformerManager().transform_cell(source)
             trees = ast.parse(python, "the cell").body
         notebook.statements += [Statement(number, ast.unparse(tree), tree) for tree in trees]
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         notebook.problems.append(f"Cell {number} is not valid Python: {error}.")
+        return []
+    return trees
+
+
+def _is_prose(tree: ast.stmt) -> bool:
+    return isinstance(tree, ast.Expr) and isinstance(tree.value, ast.Constant | ast.Name)
 
 
 def _is_answer(metadata: dict[str, Any]) -> bool:

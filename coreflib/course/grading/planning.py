@@ -14,10 +14,8 @@ from coreflib.course.grading.assignments import Assignment
 from coreflib.course.grading.names import changed_by, read_by
 from coreflib.course.grading.notebooks import Notebook, Statement
 
-# The notebook's own checks count for nothing, and nothing should be installed on the way.
-_NEVER_RUN = re.compile(
-    r"(check|hint|load_checks)\(|get_ipython\(\)\.(system\(|run_line_magic\('(pip|conda)')"
-)
+# The notebook's own checks count for nothing, and its shell commands are for another machine.
+_NEVER_RUN = re.compile(r"(check|hint|load_checks)\(|get_ipython\(\)\.system\(")
 
 
 class Step(NamedTuple):

@@ -10,6 +10,7 @@ from pathlib import Path
 from coreflib.course.checking import as_html
 from coreflib.course.grading.assignments import blanks, group_of, lesson_assignment
 from coreflib.course.grading.marking import Result
+from coreflib.course.grading.regrading import OURS, Row, typed_rows, with_typed
 from coreflib.display.markup import GREEN, GREY, ORANGE, SKY, VERMILION, View, box, safe
 from coreflib.files import write_text
 from coreflib.tables import text_table
@@ -30,19 +31,19 @@ _NOT_TEXT = re.compile(
 )
 
 
-def write_reports(results: Sequence[Result], folder: Path) -> None:
+def write_reports(results: Sequence[Result], worth: Mapping[str, float], folder: Path) -> None:
     """Write marks.csv, written.csv, written.html, and a page for each student in feedback/."""
     (folder / "feedback").mkdir(parents=True, exist_ok=True)
-    worth = {name: mark.out_of for result in results for name, mark in result.marks.items()}
-    names = sorted(worth, key=group_of)
+    names = list(worth)
     rows: list[list[object]] = [["student", "total", "out of", *names]]
-    rows[0] += ["flags", "problems", "files", "feedback"]
+    rows[0] += ["flags", "problems", "files", "feedback", "not marked"]
     for result, page in zip(results, _page_names(results), strict=True):
         points = [result.marks[name].points if name in result.marks else 0 for name in names]
         remarks = map(" | ".join, (result.flags, result.problems, result.files))
         rows.append([result.student, sum(points), sum(worth.values()), *points, *remarks, page])
+        rows[-1].append(" | ".join(result.others))
         _write(folder / page, feedback_page(result, worth))
-    _write(folder / "marks.csv", _spreadsheet(rows))
+    _write(folder / "marks.csv", _spreadsheet(map(_field, row) for row in rows))
     _write_written(results, folder)
 
 
@@ -91,14 +92,20 @@ def _write_written(results: Sequence[Result], folder: Path) -> None:
     for result in results:
         for assignment, question, answer in result.written:
             answers[assignment, question].append((result.student, answer))
-    rows: list[list[object]] = [["assignment", "question", "student", "answer", "mark"]]
+    rows: list[Row] = []
     parts = ["<h1>Written answers</h1>"]
     for assignment, question in sorted(answers, key=lambda key: key[0]):
         parts.append(f"<h2>{safe(assignment)}</h2>{_prose(question)}")
         for student, answer in answers[assignment, question]:
-            rows.append([assignment, question, student, answer, ""])
+            texts = map(_field, (assignment, question, student, answer))
+            rows.append(dict(zip(OURS, map(_unicode, texts), strict=True)))
             parts.append(box(f"<b>{safe(student)}</b>{_prose(answer)}", SKY))
-    _write(folder / "written.csv", _spreadsheet(rows))
+    rows = with_typed(rows, typed_rows(folder / "written.csv"))
+    for row in rows:  # a spreadsheet may have dropped our apostrophes
+        row |= {name: _field(row[name]) for name in OURS if not row[name].startswith("'")}
+    header = list(dict.fromkeys([*OURS, "mark", *(name for row in rows for name in row)]))
+    table = [header, *([row.get(name, "") for name in header] for row in rows)]
+    _write(folder / "written.csv", _spreadsheet(table))
     _write(folder / "written.html", View("\n".join(parts), "").page("Written answers"))
 
 
@@ -113,10 +120,10 @@ def _page_names(results: Sequence[Result]) -> Iterator[str]:
         yield f"feedback/{name}.html"
 
 
-def _spreadsheet(rows: Iterable[Sequence[object]]) -> str:
+def _spreadsheet(rows: Iterable[Iterable[str]]) -> str:
     """CSV with the byte order mark by which Excel knows UTF-8."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_field, row) for row in rows)
+    csv.writer(text).writerows(rows)
     return f"\ufeff{text.getvalue()}"
 
 
@@ -130,5 +137,9 @@ def _prose(text: str) -> str:
     return f'<p style="white-space:pre-wrap;overflow-wrap:anywhere">{safe(text or "(nothing)")}</p>'
 
 
+def _unicode(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()  # a file's name may not be Unicode
+
+
 def _write(path: Path, text: str) -> None:
-    write_text(path, text.encode(errors="replace").decode())  # a file's name may not be Unicode
+    write_text(path, _unicode(text))

@@ -1,7 +1,7 @@
 """Running a plan to its end, whatever its steps do."""
 
 import pickle
-import shutil
+import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,18 +10,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from coreflib.course.grading.assignments import blanks
 from coreflib.course.grading.examiner import Finding
+from coreflib.course.grading.guards import FAULT, PEEKED
 from coreflib.course.grading.kernels import Kernel, Limits, Stopped, fresh_kernel
 from coreflib.course.grading.planning import Step
+from coreflib.course.grading.uploads import Upload, lay_out
 from coreflib.errors import CoreflibError
 
 MAX_KERNELS = 6
 PATIENCE = 10  # a whole notebook may take this many times the limit for one statement
-MAX_COMPANION_BYTES = 20_000_000
 
-_COMPANIONS = (".py", ".txt", ".csv", ".json", ".jsonl", ".conll", ".conllu")
 _EXAMINER = "__import__('importlib').import_module('coreflib.course.grading.examiner')"
+_GUARDS = "__import__('importlib').import_module('coreflib.course.grading.guards')"
 _HOMEWORK = "__import__('importlib').import_module('coreflib.course.homework')"
+_INTO_CHECKS = re.compile(
+    r"coreflib\.course(\.| import (\w+, )*)(lessons|unseen|grading)\b"
+    r"|coreflib\.course\.checking import .*(\*|\b(exercise|lesson|loaded)\b)"
+    r"|\bchecking\.(exercise|lesson|loaded)\b|\bexercise\(.*\)\.(expected|reference)\b"
+)
 
 
 class Settings(NamedTuple):
@@ -39,22 +46,26 @@ class Run:
     settings: Settings
     findings: dict[str, list[Finding]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    peeked: str = ""  # what the notebook has drawn on that holds the answers
+    fault: str = ""  # what it needed, and this installation lacks
     _fatal: set[Step] = field(default_factory=set)
     _seconds: float = 0
 
-    async def follow(self, steps: Sequence[Step], folder: Path) -> None:
+    async def follow(
+        self, steps: Sequence[Step], notebook: Upload, files: Sequence[Upload]
+    ) -> None:
         """When a step loses the kernel, start again in a new one, without that step."""
         for _ in range(MAX_KERNELS):
             with TemporaryDirectory(ignore_cleanup_errors=True) as name, suppress(Stopped):
                 scratch = Path(name)
-                self._copy_companions(folder, scratch / "work")
+                lay_out(notebook, files, scratch / "work")
                 async with fresh_kernel(scratch, self.settings.limits) as kernel:
-                    await self._load_checks(kernel)
+                    await self._prepare(kernel, scratch, str(notebook.name.parent))
                     for step in filter(self._is_due, steps):
                         if self._seconds > PATIENCE * self.settings.limits.seconds:
                             self.problems.append("The notebook as a whole ran out of time.")
                             break
-                        await self._take(step, kernel, scratch / "finding")
+                        await self._take(step, kernel, scratch)
                     return
         self.problems.append(f"The notebook was given up after {MAX_KERNELS} attempts.")
 
@@ -62,8 +73,8 @@ class Run:
         is_settled = any(found.is_right for found in self.findings.get(step.exercise, []))
         return not is_settled and step not in self._fatal
 
-    async def _take(self, step: Step, kernel: Kernel, report: Path) -> None:
-        code, started = step.source, time.monotonic()
+    async def _take(self, step: Step, kernel: Kernel, scratch: Path) -> None:
+        code, started, report = step.source, time.monotonic(), scratch / "finding"
         if step.exercise:
             arguments = f"{step.exercise!r}, lambda: ({code}), {self.settings.seed}"
             code = f"{_EXAMINER}.examine({arguments}, {str(report)!r})"
@@ -76,8 +87,13 @@ class Run:
             raise
         finally:
             self._seconds += time.monotonic() - started
+        self.peeked = self.peeked or _told(scratch / PEEKED) or peek_in(step.source)
+        self.fault = self.fault or _told(scratch / FAULT)
         if report.exists():
-            self.findings.setdefault(step.exercise, []).append(pickle.loads(report.read_bytes()))
+            finding = pickle.loads(report.read_bytes())
+            if self.peeked:  # from here on, any value may have come from there
+                finding = finding._replace(borrowed=self.peeked, is_right=False)
+            self.findings.setdefault(step.exercise, []).append(finding)
         elif error and not error.startswith("NotImplementedError"):  # a blank is no accident
             self._note(step, f"raised {error[:200]}")
 
@@ -90,9 +106,10 @@ class Run:
         if problem not in self.problems:
             self.problems.append(problem)
 
-    async def _load_checks(self, kernel: Kernel) -> None:
+    async def _prepare(self, kernel: Kernel, scratch: Path, place: str) -> None:
         checks = self.settings.checks
-        code = f"{_HOMEWORK}.load_checks({str(checks)!r})" if checks else _EXAMINER
+        code = f"{_EXAMINER}; {_GUARDS}.guard({str(scratch)!r}, {place!r})"
+        code += f"; {_HOMEWORK}.load_checks({str(checks)!r})" if checks else ""
         try:
             error = await kernel.run(code, extra_seconds=120)
         except Stopped as reason:
@@ -100,11 +117,15 @@ class Run:
         if error:
             raise CoreflibError(f"The checks cannot be run: {error}")
 
-    def _copy_companions(self, folder: Path, work: Path) -> None:
-        """Copies of the modules and data beside a notebook, which it may need and may change."""
-        work.mkdir()
-        for path in folder.iterdir():
-            is_wanted = path.suffix in _COMPANIONS and path.resolve() != self.settings.checks
-            with suppress(OSError):
-                if is_wanted and path.stat().st_size < MAX_COMPANION_BYTES:
-                    shutil.copyfile(path, work / path.name)
+
+def peek_in(code: str) -> str:
+    """Where a statement goes for the answers, if it shows. `guards` sees what it opens."""
+    names = "|".join(re.escape(path.stem) for path in blanks().values())
+    call = rf"\w(?<!print)\([^()]*\bsolutions[/\\]+(source[/\\]+)?({names})\.(ipynb|md)"
+    if re.search(rf"bundled\('solutions'\)|{call}", code):
+        return "the published solutions"
+    return "the code of the checks" if _INTO_CHECKS.search(code) else ""
+
+
+def _told(report: Path) -> str:
+    return report.read_text("utf-8") if report.exists() else ""

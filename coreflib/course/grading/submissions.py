@@ -1,20 +1,50 @@
-"""Whose notebooks are in a folder: one with a folder for each student, or with flat files."""
+"""Whose files are in a folder: one with a folder for each student, or a platform's download."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+
+import yaml
 
 from coreflib.course.grading.assignments import blanks
+from coreflib.course.grading.uploads import (
+    COPY_NUMBER,
+    DATA,
+    Submission,
+    Upload,
+    entries,
+    is_zip,
+    unpacked,
+)
 from coreflib.errors import CoreflibError
+from coreflib.files import read_text
 
 # Each keeps the student's number, since two students may share a name.
-_LMS_NAMES = [
-    r"(.+_\d+)_assignsubmission_",  # Moodle
-    r".+_([^_]+)_attempt_\d{4}-",  # Blackboard
-    r"([^_]+_\d+)_\d{3,}_",  # Canvas
+_PLATFORMS = [
+    r"(?P<who>.+?_\d+)_assignsubmission_[a-z]*_?(?P<name>.*)",  # Moodle
+    r".+_(?P<who>[^_]+)_attempt_(?P<when>\d{4}[-\d]+)_?(?P<name>.*)",  # Blackboard
+    r"(?P<who>anon_[^_]+|.+?_\d+)_(?P<when>\d{3,})_(?P<name>.+)",  # Canvas numbers each upload
+    r"(?P<who>anon_[^_]+|.+?_\d+)_(?P<name>(text|link)\.html)",  # Canvas, with no upload
+    r"(?P<who>submission_\d+)(?P<name>)",  # Gradescope
 ]
-_CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+_ROSTER = "submission_metadata.yml"
+
+
+@dataclass
+class Class:
+    """Everyone's files, those that every notebook may use, and those that are nobody's."""
+
+    students: dict[str, Submission] = field(default_factory=dict)
+    shared: list[Path] = field(default_factory=list)
+    skipped: list[Path] = field(default_factory=list)
+
+    def share(self, folder: Path, ignored: Collection[Path]) -> None:
+        """Let every notebook use what an instructor's folder holds besides students' work."""
+        apart = [*ignored, *(file.path for each in self.students.values() for file in each.files)]
+        holders = {holder for path in apart for holder in [path, *path.parents]}
+        self.shared += [entry for entry in entries(folder) if entry not in holders]
 
 
 def is_course_folder(folder: Path) -> bool:
@@ -22,52 +52,103 @@ def is_course_folder(folder: Path) -> bool:
     return (folder / "exercises").is_dir()
 
 
-def find_submissions(folder: Path, ignored: Collection[Path] = ()) -> dict[str, list[Path]]:
-    """Each student's notebooks. For a student who has none, the other files that they sent."""
+def find_submissions(folder: Path, scratch: Path, ignored: Collection[Path] = ()) -> Class:
+    """Find each student's files. Zips are unpacked into `scratch`."""
     if not folder.exists():
         raise CoreflibError(f"{folder}: does not exist. Name the folder of submissions.")
-    if (folder / "submitted").is_dir():  # as nbgrader keeps them
-        folder = folder / "submitted"
-    is_single = folder.is_file() or is_course_folder(folder)
-    sent: dict[str, list[Path]] = defaultdict(list)
-    for entry in [folder.resolve()] if is_single else _entries(folder):
-        if entry.resolve() not in ignored:
-            sent[student_of(entry)] += _files(entry)
-    if not any(_notebooks(files) for files in sent.values()):
+    root, found = folder.resolve(), Class()
+    root = unpacked(root, scratch) if is_zip(root) and not _on_platform(root) else root
+    is_single = root.is_file() or is_course_folder(root)
+    sent = [root] if is_single else list(_class_entries(root, scratch, ignored, found.skipped))
+    is_download = any(map(_on_platform, sent))
+    rosters = {path.parent: _roster(path) for path in sent if path.name == _ROSTER}
+    for entry in (entry for entry in sent if entry.name != _ROSTER):
+        match = _on_platform(entry)
+        is_extra = not _holds_work(entry) if is_download else entry.suffix in {".py", *DATA}
+        if is_extra and not match:
+            found.shared.append(entry)
+            found.skipped.append(entry)
+            continue
+        name, when = (match["name"], match.groupdict().get("when", "")) if match else ("", "")
+        who, when = rosters.get(entry.parent, {}).get(entry.name, ([], when))
+        name, shown = ("", "") if entry.is_dir() else (name or entry.name, entry.name)
+        for student in who or [student_of(entry)]:
+            submission = found.students.setdefault(student, Submission(scratch))
+            submission.add(Upload(entry, PurePath(name), shown, when and when.zfill(40)))
+    if not any(_holds_work(file.path) for each in found.students.values() for file in each.files):
         raise CoreflibError(f"{folder}: holds no notebook. If it is an archive, unpack it first.")
-    return {student: _notebooks(files) or files for student, files in sent.items()}
+    if root.is_file():
+        found.share(root.parent, ignored)
+    return found
 
 
 def student_of(entry: Path) -> str:
     """The student that a file or folder is named after."""
-    name = entry.name if entry.is_dir() else entry.stem
-    for pattern in _LMS_NAMES:
-        if match := re.match(pattern, re.sub("_(LATE|late)_", "_", name)):
-            return match[1]
+    if match := _on_platform(entry):
+        return match["who"]
+    name = re.sub(r"(?i)\.zip$", "", entry.name) if entry.is_dir() else entry.stem
     titles = "|".join(re.escape(path.stem) for path in blanks().values())
-    return re.sub(rf"[ _-]+({titles})$|^({titles})[_-]+", "", name) or name
+    return re.sub(rf"[ _-]+({titles}){COPY_NUMBER}?$|^({titles})[_-]+(?!\d+$)", "", name) or name
 
 
-def _entries(folder: Path) -> list[Path]:
-    """What a folder holds, less hidden files, checkpoints and the results of earlier grading."""
-    return [
-        entry
-        for entry in sorted(folder.iterdir())
-        if not entry.name.startswith(".")
-        and entry.name not in _CLUTTER
-        and not {"marks.csv", "written.html"} <= {each.name for each in entry.glob("*")}
-    ]
+def _on_platform(entry: Path) -> re.Match[str] | None:
+    name = re.sub(r"(^|(?<=_))(LATE|late)_(?=anon_|\d+_)", "", entry.name, count=1)
+    return next(filter(None, (re.fullmatch(pattern, name) for pattern in _PLATFORMS)), None)
 
 
-def _files(entry: Path) -> Iterator[Path]:
-    if not entry.is_dir():
-        yield entry
-        return
-    # In a copy of the course, the lessons and solutions are not the student's work.
-    for inner in [entry / "exercises"] if is_course_folder(entry) else _entries(entry):
-        if not (inner.is_symlink() and inner.is_dir()):
-            yield from _files(inner)
+def _class_entries(
+    folder: Path, scratch: Path, ignored: Collection[Path], skipped: list[Path]
+) -> Iterator[Path]:
+    """The students' files and folders, from within whatever the download wrapped them in."""
+    inside = [entry for entry in entries(folder) if entry.resolve() not in ignored]
+    holders = list(filter(_holds_work, inside))
+    for entry in inside:
+        inner, is_alone = entry, holders == [entry]
+        is_ours = (entry / "written.html").exists() or entry.resolve() in {
+            p.parent for p in ignored
+        }
+        is_ours &= entry not in holders
+        if is_ours or (entry.name != "submitted" and (folder / "submitted").is_dir()):
+            skipped.append(entry)  # earlier results, the checks, or nbgrader's other folders
+            continue
+        if is_zip(entry) and not _on_platform(entry) and not entry.is_relative_to(scratch):
+            with suppress(CoreflibError):  # then it is a student's, and gets a row that says so
+                inner = unpacked(entry, scratch)
+        if _holds_a_class(inner, is_alone):
+            yield from _class_entries(inner, scratch, ignored, skipped)
+        else:
+            yield entry
 
 
-def _notebooks(files: list[Path]) -> list[Path]:
-    return [path for path in files if path.suffix.lower() == ".ipynb"]
+def _holds_a_class(folder: Path, is_alone: bool) -> bool:
+    """A folder that stands alone is less likely to be a student's than one among others."""
+    if not folder.is_dir() or _on_platform(folder) or is_course_folder(folder):
+        return False
+    students = {student_of(entry) for entry in entries(folder) if _on_platform(entry)}
+    if len(students) > 1 - is_alone or re.match("submi(ssions|tted)\\b", folder.name.lower()):
+        return True
+    work = [e for e in entries(folder) if _holds_work(e) and not re.match(r"\d\d\b", e.name)]
+    is_wrapped = len(work) == 1 and _holds_a_class(work[0], is_alone)
+    return is_wrapped or (is_alone and (len(work) > 2 or sum(map(Path.is_dir, work)) > 1))
+
+
+def _holds_work(entry: Path) -> bool:
+    if entry.is_dir():
+        return any(_holds_work(each) for each in entries(entry) if not each.is_symlink())
+    return entry.suffix.lower() in (".ipynb", ".zip")
+
+
+def _roster(path: Path) -> dict[str, tuple[list[str], str]]:
+    """Who made each of Gradescope's submissions, and when."""
+
+    def named(person: dict[str, str]) -> str:
+        return "_".join(filter(None, [person[":name"], person.get(":sid") or person.get(":email")]))
+
+    try:
+        roster = yaml.load(read_text(path), yaml.BaseLoader)  # which builds nothing but strings
+        return {
+            folder: (list(map(named, details[":submitters"])), details.get(":created_at", ""))
+            for folder, details in roster.items()
+        }
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError):
+        raise CoreflibError(f"{path}: is damaged. Export the submissions again.") from None
