@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from benchmarks.measuring import Finding, python
 from benchmarks.rules import joined
 from coreflib import catalogue, load
-from coreflib.collector import collector_paused
 from coreflib.course.results import stored, stored_costs
 from coreflib.features import Pairs, feature_matrix, near_or_alike
 from coreflib.models import get_model
-from coreflib.models.best_pair import best_mention_pair
-from coreflib.models.default.shipped import WEIGHTS
+from coreflib.models.default import WEIGHTS
+from coreflib.models.mention_pair import best_mention_pair
+from coreflib.runtime import collector_paused
 
 _ACCURACY = {
     "mention-pair": 63,

@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from coreflib.corpora import load
     from coreflib.experiments import evaluate
     from coreflib.language import parse
+    from coreflib.language.parsing import labelled
     from coreflib.metrics import score
-    from coreflib.shortcuts import labelled, resolve
+    from coreflib.models import resolve
 
 __version__ = "0.1.0"
 
@@ -35,10 +36,10 @@ __all__ = [
 # These bring in NumPy, scikit-learn or spaCy, so each is imported when it is first used.
 _HOMES = {
     "evaluate": "experiments",
-    "labelled": "shortcuts",
+    "labelled": "language.parsing",
     "load": "corpora",
     "parse": "language",
-    "resolve": "shortcuts",
+    "resolve": "models",
     "score": "metrics",
 }
 

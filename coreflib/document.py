@@ -7,16 +7,22 @@ A *position* counts tokens from the start of the document. Spans are half-open, 
 >>> labelled = document.with_chains([[ada, she]])
 >>> [labelled.text_of(mention) for mention in labelled.chains[0]]
 ['Ada', 'She']
+
+Going up a dependency tree, and so finding the head of a mention.
+
+How spans lie: two *cross* if they overlap and neither holds the other. One may have gaps.
+
+From links to chains: two mentions corefer if any path of links joins them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from coreflib.errors import CoreflibError
 
@@ -24,6 +30,9 @@ if TYPE_CHECKING:
     from coreflib.trees import Phrase
 
 __all__ = ["Chain", "DiscourseUnit", "Document", "Link", "Mention", "Sentence", "Token", "Zero"]
+
+
+# MERGED document
 
 
 class Token(NamedTuple):
@@ -305,3 +314,92 @@ def check_held_out(documents: Iterable[Document], trained_on: Collection[str]) -
         if document.tokens and document.digest in seen:
             problem = f"{document.name} would be both trained on and scored."
             raise CoreflibError(f"{problem} Keep the two apart.")
+
+
+# MERGED heads
+
+
+def upwards(tokens: Sequence[Token], position: int) -> list[int]:
+    """A word, its governor, and so on up to the root."""
+    path = [position]
+    while (governor := tokens[path[-1]].governor) is not None:
+        path.append(governor)
+    return path
+
+
+def syntactic_head(tokens: Sequence[Token], mention: Mention) -> int | None:
+    """The word of a mention that is highest in its dependency tree, if it has words and a tree."""
+    inside = mention.positions
+    tops = [at for at in inside if tokens[at].relation and tokens[at].governor not in inside]
+
+    def rank(top: int) -> tuple[bool, int, int]:
+        return tokens[top].relation == "punct", len(upwards(tokens, top)), -top
+
+    return min(tops, key=rank, default=None)
+
+
+# MERGED spans
+
+Label = TypeVar("Label")
+
+
+def cross(one: Mention, other: Mention) -> bool:
+    """Whether the two could not both be written in nested brackets."""
+    overlap = one.start < other.end and other.start < one.end
+    return overlap and not one.contains(other) and not other.contains(one)
+
+
+def without_crossings(spans: Iterable[tuple[int, int, Label]]) -> list[tuple[int, int, Label]]:
+    """The (start, end, label) spans that nest properly. Of two that cross, the earlier stays."""
+    kept, open_ends = [], list[int]()
+    for span in sorted(spans, key=lambda span: (span[0], -span[1])):
+        while open_ends and open_ends[-1] <= span[0]:
+            open_ends.pop()
+        if not open_ends or span[1] <= open_ends[-1]:
+            kept.append(span)
+            open_ends.append(span[1])
+    return kept
+
+
+def properly_nested(mentions: Iterable[Mention]) -> list[Mention]:
+    """The mentions in order, less any that crosses an earlier one, as in a tangled parse."""
+    return [mention for _, _, mention in without_crossings((m.start, m.end, m) for m in mentions)]
+
+
+def gaps_between(positions: Sequence[int]) -> tuple[tuple[int, int], ...]:
+    """The gaps of a mention that has the words at these rising positions."""
+    return tuple((left + 1, right) for left, right in pairwise(positions) if right > left + 1)
+
+
+# MERGED partitions
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+def transitive_closure(
+    items: Iterable[Item], links: Iterable[tuple[Item, Item]]
+) -> list[list[Item]]:
+    """Group items by union-find. Groups and their members keep the order of `items`.
+
+    >>> transitive_closure("abcd", [("d", "b"), ("b", "a")])
+    [['a', 'b', 'd'], ['c']]
+    """
+    parent = {item: item for item in items}
+
+    def root(item: Item) -> Item:
+        while parent[item] != item:
+            parent[item] = parent[parent[item]]  # halving the path keeps later walks short
+            item = parent[item]
+        return item
+
+    for one, other in links:
+        parent[root(one)] = root(other)
+    groups: dict[Item, list[Item]] = {}
+    for item in parent:
+        groups.setdefault(root(item), []).append(item)
+    return list(groups.values())
+
+
+def chain_index(partition: Iterable[Iterable[Hashable]]) -> dict[Hashable, int]:
+    """For each mention, the index of its chain."""
+    return {mention: index for index, chain in enumerate(partition) for mention in chain}

@@ -12,18 +12,14 @@ from typing import Any, Self
 
 from sklearn.base import BaseEstimator
 
-from coreflib.caching import remembered
-from coreflib.collector import collector_paused
 from coreflib.decisions import Decision, Resolution
-from coreflib.document import Document, Mention, as_keys
+from coreflib.document import Document, Mention, as_keys, transitive_closure
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.language import NounPhrase
-from coreflib.language.parsing import as_document, ensure_parsed, one_or_many
-from coreflib.language.tagsets import check_language
-from coreflib.mentions import gold_mentions
-from coreflib.mentions.learned import MentionDetector
-from coreflib.partitions import transitive_closure
+from coreflib.language.parsing import as_document, check_language, ensure_parsed, one_or_many
+from coreflib.mentions import MentionDetector, gold_mentions
 from coreflib.profiles import ENGLISH, Profile
+from coreflib.runtime import collector_paused, remembered
 
 __all__ = ["Resolver"]
 

@@ -51,7 +51,7 @@ class Component:
 
     def resolve(self, doc: Doc) -> Resolution:
         """The result as coreflib's own, whose offsets are those of `doc.text`."""
-        from coreflib.language.spacy_docs import from_spacy
+        from coreflib.language.spacy_labels import from_spacy
 
         return self.resolver.predict(from_spacy(doc), explain=False)
 

@@ -15,11 +15,10 @@ import coreflib
 from coreflib import CoreflibError, catalogue, formats
 from coreflib.corpora import example
 from coreflib.display import show_decision
-from coreflib.document import DiscourseUnit, Origin
+from coreflib.document import DiscourseUnit, Origin, transitive_closure
 from coreflib.features import get_features
 from coreflib.language.parsing import ensure_parsed
 from coreflib.models import MentionPair, get_model, load_model, save_model
-from coreflib.partitions import transitive_closure
 from tests.gum_answer import (
     SALIENT_ENTITIES,
     SIGNALS,

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coreflib import CoreflibError, Document, Mention, tokenizing
+from coreflib import CoreflibError, Document, Mention
 from coreflib.corpora import example
-from coreflib.document import Zero
-from coreflib.partitions import transitive_closure
-from coreflib.tokenizing import tokenize
+from coreflib.document import Zero, transitive_closure
+from coreflib.formats import text as tokenizing
+from coreflib.formats.text import tokenize
 
 
 def test_mentions_sort_outer_first_and_ignore_labels():

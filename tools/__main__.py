@@ -108,8 +108,7 @@ def default_model() -> None:
     """Train the default model on OntoGUM's train split, as parsed by people and by spaCy."""
     import coreflib
     from coreflib.models import save_model
-    from coreflib.models.default.committee import Committee
-    from coreflib.models.default.shipped import WEIGHTS
+    from coreflib.models.default import WEIGHTS, Committee
 
     documents = coreflib.load("ontogum", "train")
     save_model(Committee(effort=3).fit([*documents, *map(coreflib.parse, documents)]), WEIGHTS)
@@ -120,7 +119,7 @@ def linkers() -> None:
     """Train the baselines for bridging, split antecedents and deixis on GUM's train split."""
     import coreflib
     from coreflib.beyond import Bridging, DiscourseDeixis, SplitAntecedents
-    from coreflib.beyond.weights import SHIPPED
+    from coreflib.beyond.linker import SHIPPED
     from coreflib.files import write_text
 
     train, kinds = coreflib.load("gum", "train"), (Bridging, SplitAntecedents, DiscourseDeixis)

@@ -7,7 +7,7 @@ from pathlib import Path
 from coreflib import formats, parse
 from coreflib.document import Document
 from coreflib.files import bundled, read_text, write_text
-from coreflib.formats.conllu import discourse
+from coreflib.formats import conllu
 
 
 def sources() -> list[Path]:
@@ -43,4 +43,4 @@ def _with_discourse_tree(document: Document, source: Path) -> Document:
         return document
     starts = (sentence.start for sentence in document.sentences)
     values = dict(zip(starts, trees[document.name], strict=True))
-    return replace(document, discourse_units=discourse.units_from(values, len(document.tokens)))
+    return replace(document, discourse_units=conllu.units_from(values, len(document.tokens)))

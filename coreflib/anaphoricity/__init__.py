@@ -1,12 +1,12 @@
 """Deciding which phrases need an antecedent at all."""
 
-from coreflib.anaphoricity.bean_riloff import BeanRiloff
-from coreflib.anaphoricity.bergsma import Bergsma
-from coreflib.anaphoricity.classifier import AnaphoricityClassifier, anaphoric_labels
-from coreflib.anaphoricity.evans import Evans
-from coreflib.anaphoricity.paice_husk import paice_husk_pattern
-from coreflib.anaphoricity.pleonastic import pleonastic_labels
-from coreflib.anaphoricity.propagation import LabelPropagation
+from coreflib.anaphoricity.discourse_new import (
+    AnaphoricityClassifier,
+    BeanRiloff,
+    LabelPropagation,
+    anaphoric_labels,
+)
+from coreflib.anaphoricity.pleonastic import Bergsma, Evans, paice_husk_pattern, pleonastic_labels
 
 __all__ = [
     "AnaphoricityClassifier",

@@ -1,9 +1,6 @@
 """Anaphora other than identity: baselines that give links, where a resolver gives a partition."""
 
-from coreflib.beyond.bridging import Bridging
-from coreflib.beyond.deixis import DiscourseDeixis
-from coreflib.beyond.measuring import measure
-from coreflib.beyond.other import OtherAnaphora
-from coreflib.beyond.plurals import SplitAntecedents
+from coreflib.beyond.baselines import Bridging, DiscourseDeixis, OtherAnaphora, SplitAntecedents
+from coreflib.beyond.linker import measure
 
 __all__ = ["Bridging", "DiscourseDeixis", "OtherAnaphora", "SplitAntecedents", "measure"]

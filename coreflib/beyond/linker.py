@@ -2,32 +2,208 @@
 
 Both steps add up weights. *Signs* are facts about a phrase, which is taken for an anaphor unless
 they add up to less than 0. *Clues* are facts about a candidate, and the highest sum wins.
+
+What a linker may know of a document: its words, its syntax, and perhaps its identity chains.
+
+Learning a weight for each named sign and clue, and the weights that come with the library.
+
+`python course.py linkers` trains the latter again, on GUM's train split.
+
+Scoring a linker on a corpus. Cases are few, so every score comes with an interval.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+import json
+import re
+import warnings
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+from difflib import get_close_matches
+from functools import cache
+from itertools import takewhile
+from numbers import Real
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import logit
 from sklearn.base import BaseEstimator
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import MultiLabelBinarizer
 
-from coreflib.beyond.text import Text, parsed_keys, rounded
-from coreflib.beyond.weights import (
-    BIAS,
-    Example,
-    Weights,
-    checked_weights,
-    clue_weights,
-    shipped,
-    sign_weights,
-    unknown_names,
-    warn_of_names,
-)
 from coreflib.decisions import Candidate, Decision, Resolution
-from coreflib.document import Document, Link, Mention
-from coreflib.errors import CoreflibError
-from coreflib.language.parsing import ensure_parsed
+from coreflib.document import Document, Link, Mention, chain_index, check_held_out
+from coreflib.errors import CoreflibError, CoreflibWarning
+from coreflib.experiments.significance import (
+    Estimate,
+    count_table,
+    middle_95,
+    resampled,
+    weighted_scores,
+)
+from coreflib.features.pattern import noun_of
+from coreflib.files import read_text
+from coreflib.language import describe
+from coreflib.language.dependencies import Dependencies
+from coreflib.language.parsing import ensure_parsed, one_or_many
+from coreflib.learning.arrays import Array
+from coreflib.learning.ranking import ranking_loss
 from coreflib.metrics import Score
+
+# MERGED beyond.text
+
+
+class Text:
+    """A document without links or labels. Its phrases are the chains' mentions and any `others`."""
+
+    def __init__(
+        self, parsed: Document, chains: Iterable[Iterable[Mention]], others: Iterable[Mention]
+    ) -> None:
+        self.document = parsed.with_chains(map(Mention.bare, chain) for chain in chains)
+        self.syntax = Dependencies(self.document)
+        described = describe(self.document, {*self.document.mentions, *map(Mention.bare, others)})
+        self.phrases = {phrase.mention: phrase for phrase in described}
+        self.entity = chain_index(self.document.chains)
+        self.noun: dict[Mention, str] = {}  # a pronoun takes the latest noun of its chain
+        self.count: dict[Mention, int] = {}  # of its entity's mentions, up to this one
+        self.patterns: set[str] = set()
+        for chain in [*self.document.chains, *([m] for m in self.phrases if m not in self.entity)]:
+            noun = ""
+            for count, mention in enumerate((m for m in chain if m in self.phrases), 1):
+                noun = noun_of(self.phrases[mention]) or noun
+                self.noun[mention], self.count[mention] = noun, count
+        self.with_noun: dict[str, list[Mention]] = defaultdict(list)
+        for mention in self.phrases:
+            self.with_noun[self.noun[mention]].append(mention)
+        self.nouns = [sorted({self.noun.get(m, "") for m in c}) for c in self.document.chains]
+        self._order = list(self.phrases)
+
+    def entities_before(self, anaphor: Mention) -> Iterator[Mention]:
+        """The latest earlier mention of every other entity, nearest first."""
+        seen = {self.entity.get(anaphor)}
+        for mention in reversed(self._order[: bisect_left(self._order, anaphor)]):
+            if mention in self.entity and self.entity[mention] not in seen:
+                seen.add(self.entity[mention])
+                yield mention
+
+    def inside(self, mention: Mention) -> Iterator[Mention]:
+        """The phrases within this one."""
+        return takewhile(mention.contains, self._order[bisect_left(self._order, mention) + 1 :])
+
+    def sentences_back(self, anaphor: Mention, earlier: Mention) -> int:
+        """How many sentences before the anaphor's the earlier mention ends."""
+        return self.document.sentence_of(anaphor.start) - self.document.sentence_of(earlier.end - 1)
+
+    def content_words(self, mention: Mention) -> set[str]:
+        """The lemmas of its nouns and adjectives."""
+        tokens = self.document.tokens
+        return {self.lemma(at) for at in mention.positions if tokens[at].tag[:2] in ("NN", "JJ")}
+
+    def lemmas(self, head: int, *relations: str) -> list[str]:
+        """The lemmas of the words that depend on this one by these relations."""
+        return [self.lemma(at) for at in self.syntax.dependents(head, *relations)]
+
+    def lemma(self, position: int | None) -> str:
+        """A word's lemma in lower case, or the empty string for no word."""
+        return "" if position is None else self.document.tokens[position].lemma.lower()
+
+
+def parsed_keys(documents: Iterable[Document]) -> list[Document]:
+    """The labelled documents to train or score on, each with a parse."""
+    given = one_or_many(documents)
+    if any(isinstance(each, str) for each in given):
+        raise CoreflibError(
+            'This needs labelled documents, not text or a name. Try coreflib.load("gum", "dev").'
+        )
+    return list(map(ensure_parsed, given))
+
+
+def rounded(number: int) -> str:
+    """A count as one of a few ranges, so that each is seen often enough to get a weight.
+
+    >>> [rounded(number) for number in (2, 3, 7, 40)]
+    ['2', '3-4', '5-8', '17+']
+    """
+    ranges = {2: str(number), 4: "3-4", 8: "5-8", 16: "9-16"}
+    return next((name for most, name in ranges.items() if number <= most), "17+")
+
+
+# MERGED beyond.weights
+
+Weights = dict[str, float]
+Example = tuple[list[str], bool]  # what is true of a phrase, and whether it is the right one
+
+BIAS = "any phrase"
+_PENALTY = 3.0
+_QUOTED = re.compile("“[^”]*”")
+SHIPPED = Path(__file__).with_name("trained.json")
+
+
+def sign_weights(examples: Sequence[Example], least_probability: float) -> Weights:
+    """Logistic regression, shifted so that the weights add up to 0 at `least_probability`."""
+    names, matrix, labels = _encoded(examples)
+    if labels.all():
+        return {}
+    model = LogisticRegression(C=0.5, max_iter=1000).fit(matrix, labels)
+    shift = model.intercept_[0] - logit(least_probability)
+    return _named(names, model.coef_[0] + shift * (names == BIAS))
+
+
+def clue_weights(choices: Sequence[Sequence[Example]]) -> Weights:
+    """The maximum-entropy ranker: in each choice, the right candidates should get the most."""
+    names, matrix, labels = _encoded([example for choice in choices for example in choice])
+    groups = np.repeat(np.arange(len(choices)), [len(choice) for choice in choices])
+    task = (matrix, groups, labels, False, _PENALTY)
+    return _named(names, minimize(ranking_loss, np.zeros(len(names)), task, "L-BFGS-B", True).x)
+
+
+def _encoded(examples: Sequence[Example]) -> tuple[Any, Any, Any]:
+    encoder = MultiLabelBinarizer(sparse_output=True)
+    matrix = encoder.fit_transform([names for names, _ in examples]).astype(float)
+    return encoder.classes_, matrix, np.array([is_right for _, is_right in examples])
+
+
+def _named(names: Sequence[str], values: Sequence[float]) -> Weights:
+    """Most words are too rare to earn a weight worth keeping."""
+    return {n: round(float(v), 2) for n, v in zip(names, values, strict=True) if abs(v) >= 0.05}
+
+
+@cache
+def shipped(name: str) -> dict[str, Any]:
+    """What the linker of this name learned from GUM."""
+    return json.loads(read_text(SHIPPED))[name]
+
+
+def checked_weights(weights: Mapping[str, float]) -> Mapping[str, float]:
+    """A user's own weights, once they are known to be numbers."""
+    if not isinstance(weights, Mapping) or not all(isinstance(w, Real) for w in weights.values()):
+        raise CoreflibError('`weights` must give each clue a number, as in {"place 1": 0.5}.')
+    return weights
+
+
+def unknown_names(names: Iterable[str], known: Iterable[str]) -> list[str]:
+    """The names that are not known. Any word will do between “ and ”.
+
+    >>> unknown_names(["verb “sink”", "verbs “sink”"], ["verb “float”"])
+    ['verbs “sink”']
+    """
+    forms = {_QUOTED.sub("“”", name) for name in known}
+    return [name for name in names if _QUOTED.sub("“”", name) not in forms]
+
+
+def warn_of_names(names: Sequence[str], known: Collection[str]) -> None:
+    """Say that these weights go unused, and what the first may have been meant for."""
+    nearest = get_close_matches(names[0], known, n=1)
+    listed = ", ".join(map(repr, names[:3])) + ", …" * (len(names) > 3)
+    advice = f"Did you mean {nearest[0]!r}?" if nearest else "See the names in learned()."
+    message = f"No sign or clue is named {listed}, here or in the learned weights. {advice}"
+    warnings.warn(message, CoreflibWarning, stacklevel=4)
+
+
+# MERGED beyond.linker
 
 Answers = dict[Mention, list[Mention]]
 """For each anaphor, a mention of each of its antecedents."""
@@ -214,3 +390,55 @@ def _note(weights: Mapping[str, float], clues: Iterable[str]) -> str:
     """The three clues that weigh most, for or against."""
     weighty = sorted((c for c in clues if weights.get(c)), key=lambda c: -abs(weights[c]))
     return "; ".join(f"{clue} ({weights[clue]:+.1f})" for clue in weighty[:3])
+
+
+# MERGED beyond.measuring
+
+
+@dataclass(frozen=True, repr=False)
+class Measurement:
+    """F1 by each measure, with how many anaphors the key has and how many the linker answered."""
+
+    cases: int
+    answered: int
+    f1: dict[str, Estimate]
+
+    def as_dict(self) -> dict[str, Any]:
+        """The same as plain data."""
+        return asdict(self)
+
+    def __repr__(self) -> str:
+        lines = (f"{name}: {estimate}" for name, estimate in self.f1.items())
+        return "\n".join([f"{self.cases} cases, {self.answered} answers. F1:", *lines])
+
+
+def measure(
+    linker: Linker, documents: Iterable[Document], *, anaphors_given: bool = False
+) -> Measurement:
+    """Score a linker as it stands. The 95% intervals come from resampling the documents."""
+    if not isinstance(linker, Linker):
+        raise CoreflibError(f"Expected a linker, such as Bridging(), but got {linker!r}.")
+    cases, answered = [], 0
+    by_name: dict[str, list[list[Score]]] = {}
+    keys = list(parsed_keys(documents))
+    check_held_out(keys, getattr(linker, "trained_on_", ()))
+    for key in keys:
+        answers = linker.answers(key)
+        result = linker.predict(key, answers if anaphors_given else None)
+        cases.append(len(answers))
+        answered += len(answers_of(result.decisions))
+        for name, scores in linker.scores(key, result).items():
+            by_name.setdefault(name, []).append(scores)
+    if not any(cases):
+        raise CoreflibError(f"Scoring needs documents labelled with {linker.kind}, as GUM is.")
+    if len(cases) < 2:
+        raise CoreflibError("An interval needs at least two documents. Add another.")
+    draws = resampled(len(cases), 10_000, random_state=0)
+    draws = draws[draws @ cases > 0]  # a corpus without a case has no score
+    f1 = {name: _estimate(count_table(scores), draws) for name, scores in by_name.items()}
+    return Measurement(sum(cases), answered, f1)
+
+
+def _estimate(counts: Array, draws: Array) -> Estimate:
+    [value] = weighted_scores(np.ones((1, len(counts))), counts).tolist()
+    return Estimate(value, *middle_95(weighted_scores(draws, counts)))

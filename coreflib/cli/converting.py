@@ -8,8 +8,7 @@ import click
 from coreflib import formats
 from coreflib.cli import streams
 from coreflib.errors import CoreflibWarning, FormatError
-from coreflib.formats import losses
-from coreflib.formats.registry import hidden_chains
+from coreflib.formats import hidden_chains, writing
 
 
 @click.command()
@@ -40,7 +39,7 @@ def convert(source: str, to: str | None, output: Path | None, source_format: str
             )
     streams.write_output(documents, format, output)
     if format in formats.WRITABLE:
-        losses.warn_of_layers(documents, format)
+        writing.warn_of_layers(documents, format)
 
 
 COMMANDS = [convert]

@@ -32,9 +32,9 @@ def resolve(
     format = streams.output_format(to, output, default="brackets", choices=FORMATS)
     documents = streams.read_input(source, source_format, keep_mark=format in streams.APPLICATIONS)
 
-    from coreflib.language.tagsets import corpus_in
+    from coreflib.language.parsing import corpus_in
     from coreflib.models import get_model
-    from coreflib.progress import progress
+    from coreflib.runtime import progress
 
     resolver = get_model(model)
     if not resolver.is_ready:

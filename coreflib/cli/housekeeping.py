@@ -11,7 +11,7 @@ import click
 
 from coreflib import __version__
 from coreflib.corpora import mirrors, store
-from coreflib.corpora.wikipedia.index import check_index, index_path, index_wikipedia
+from coreflib.corpora.wikipedia import check_index, index_path, index_wikipedia
 from coreflib.errors import CoreflibError, MissingResource
 
 _PACKAGES = (
@@ -28,7 +28,9 @@ _PACKAGES = (
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[NAME]...")
-@click.option("--split", metavar="train|dev|test", help="Only this split need be here, or in the mirror.")
+@click.option(
+    "--split", metavar="train|dev|test", help="Only this split need be here, or in the mirror."
+)
 @click.option("--mirror", type=Path, metavar="FOLDER_OR_ZIP", help="Also copy the files here.")
 @click.option("--wikipedia", type=Path, metavar="DUMP", help="Index this MediaWiki XML export.")
 @click.option(

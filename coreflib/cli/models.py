@@ -9,7 +9,7 @@ import click
 from coreflib import catalogue
 from coreflib.cli import streams
 from coreflib.errors import CoreflibError
-from coreflib.tables import text_table
+from coreflib.metrics.scoring import text_table
 
 corpus_option = click.option(
     "--corpus", required=True, metavar="NAME_OR_PATH", help="See `coreflib data`."
@@ -50,7 +50,7 @@ def evaluate(
     on OntoGUM, and may also be one of the solvers in `coreflib list`.
     """
     from coreflib import challenges, experiments
-    from coreflib.corpora.loading import is_challenge
+    from coreflib.corpora import is_challenge
 
     system = _with_encoder(model, encoder) if encoder else model
     evaluation: challenges.Scorecard | experiments.Evaluation

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import click
 
 from coreflib.cli import streams
-from coreflib.collector import collector_paused
 from coreflib.document import Document
 from coreflib.errors import CoreflibWarning, FormatError
+from coreflib.formats import with_chains
 from coreflib.formats.detection import format_of
-from coreflib.formats.registry import with_chains
+from coreflib.runtime import collector_paused
 
 if TYPE_CHECKING:
     from coreflib.metrics import Report

@@ -10,8 +10,7 @@ from typing import Any
 import click
 
 from coreflib import formats
-from coreflib.corpora import load
-from coreflib.corpora.loading import refuse_items
+from coreflib.corpora import load, refuse_items
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.files import MAX_FILE_BYTES, decode, write_text
@@ -125,7 +124,7 @@ def _replaced_text(documents: list[Document]) -> str:
 
 
 def _offsets(documents: list[Document]) -> str:
-    from coreflib.applications.table import mention_rows
+    from coreflib.applications import mention_rows
 
     entries = (
         {"name": doc.name, "text": doc.text, "mentions": [r._asdict() for r in mention_rows(doc)]}

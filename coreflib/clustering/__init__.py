@@ -2,12 +2,23 @@
 
 from coreflib.clustering.bell_tree import BellTree
 from coreflib.clustering.best_cut import BestCut
-from coreflib.clustering.constrained import cardie_wagstaff, klenner_ailloud
-from coreflib.clustering.correlation import correlation_clustering, heaviest_partition
-from coreflib.clustering.greedy import aggressive_merge, best_first, closest_first
-from coreflib.clustering.ilp import TransitiveILP
-from coreflib.clustering.probabilities import dempster_shafer, partition_probabilities
-from coreflib.clustering.scores import Clustering, PairScores, Step
+from coreflib.clustering.linking import (
+    Clustering,
+    PairScores,
+    Step,
+    aggressive_merge,
+    best_first,
+    cardie_wagstaff,
+    closest_first,
+    klenner_ailloud,
+)
+from coreflib.clustering.optimal import (
+    TransitiveILP,
+    correlation_clustering,
+    dempster_shafer,
+    heaviest_partition,
+    partition_probabilities,
+)
 
 __all__ = [
     "BellTree",

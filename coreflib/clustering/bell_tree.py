@@ -19,12 +19,10 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from coreflib.arrays import Array
-from coreflib.clustering.components import clusters_of
-from coreflib.clustering.probabilities import ALMOST_ZERO, check_probabilities
-from coreflib.clustering.scores import Clustering, PairScores, Step
-from coreflib.errors import CoreflibError
-from coreflib.settings import check_bounds, check_choice
+from coreflib.clustering.linking import Clustering, PairScores, Step, clusters_of
+from coreflib.clustering.optimal import ALMOST_ZERO, check_probabilities
+from coreflib.errors import CoreflibError, check_bounds, check_choice
+from coreflib.learning.arrays import Array
 
 LinkModel = Callable[[int, Array], Array]
 """Given a mention and `labels[path, earlier mention]`, the link probabilities `[path, entity]`.

@@ -13,7 +13,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from coreflib.errors import MissingResource
-from coreflib.progress import announce, byte_bar
+from coreflib.runtime import announce, byte_bar
 
 PATIENCE_SECONDS = 20.0  # with a server that is silent, or asks us to wait
 HURRIED_SECONDS = 8.0  # a lesson may need two servers

@@ -7,9 +7,8 @@ from pathlib import Path
 
 from coreflib.corpora.catalogue import WORDNET, RemoteFile, corpora
 from coreflib.corpora.store import fetch, find
-from coreflib.errors import CoreflibError
+from coreflib.errors import CoreflibError, check_choice
 from coreflib.files import replacing
-from coreflib.settings import check_choice
 
 WORDNET_NOTICE = (
     "wordnet: WordNet 3.0, a lexical database of English, as NLTK publishes it\n"

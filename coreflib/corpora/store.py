@@ -19,7 +19,7 @@ from coreflib.corpora.catalogue import ZIP_ERRORS, RemoteFile, corpora, is_whole
 from coreflib.corpora.download import NotServed, begin, download, download_blobs, wrong_file
 from coreflib.errors import MissingResource
 from coreflib.files import write_bytes
-from coreflib.progress import announce, progress
+from coreflib.runtime import announce, progress
 
 
 class NoMirror(MissingResource):

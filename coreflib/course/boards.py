@@ -8,7 +8,7 @@ from coreflib.display import table
 from coreflib.display.markup import View
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.experiments import Evaluation
-from coreflib.experiments.fairness import check_same_settings
+from coreflib.experiments.significance import check_same_settings
 
 _COLUMNS = {"MUC": "muc", "B³": "bcub", "CEAF-e": "ceafe", "CoNLL": "conll"}
 _SHARED_SETTINGS = ("corpus", "split", "mentions", "syntax", "singletons", "match")

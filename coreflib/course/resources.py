@@ -6,7 +6,7 @@ from coreflib.corpora import load
 from coreflib.corpora.download import hurried
 from coreflib.corpora.mirrors import wordnet_zip
 from coreflib.corpora.store import NoMirror
-from coreflib.corpora.wikipedia.index import check_index
+from coreflib.corpora.wikipedia import check_index
 from coreflib.display.markup import ORANGE, SKY, View, box, safe
 from coreflib.document import Document
 from coreflib.errors import MissingResource

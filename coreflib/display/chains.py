@@ -8,7 +8,7 @@ from typing import NamedTuple
 from coreflib.decisions import Resolution
 from coreflib.display.markup import PALETTE, View, safe, tint
 from coreflib.document import Document, Mention, Sentence
-from coreflib.formats import brackets, nesting
+from coreflib.formats import brackets, writing
 
 
 class Mark(NamedTuple):
@@ -64,9 +64,9 @@ def _markup(
 ) -> tuple[dict[int, str], dict[int, str]]:
     """The HTML that goes before and after each token."""
     pieces = [(*run, mark) for mark in marks for run in _runs(mark.mention, paragraph_of)]
-    nested = nesting.without_crossings(pieces)
+    nested = writing.without_crossings(pieces)
     before, after = {}, {}
-    for position, edges in nesting.edges_by_position(nested).items():
+    for position, edges in writing.edges_by_position(nested).items():
         before[position] = "".join(map(_opening, edges.opening + edges.single))
         after[position] = "".join(map(_closing, edges.single + edges.closing))
     for start, end, mark in sorted(set(pieces) - set(nested)):  # HTML elements cannot cross

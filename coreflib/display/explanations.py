@@ -5,13 +5,19 @@ from fractions import Fraction
 from typing import Any
 
 from coreflib.display.markup import GREY, PALETTE, View, safe, tint
+from coreflib.document import chain_index
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.metrics.blanc import Blanc
-from coreflib.metrics.comparison import Comparison, Scorable, compare
-from coreflib.metrics.counts import Counts, Score, Term, chain_index
-from coreflib.metrics.report import TITLES
-from coreflib.metrics.scoring import check_settings, measure
-from coreflib.tables import text_table
+from coreflib.metrics.counts import Counts, Score, Term
+from coreflib.metrics.scoring import (
+    TITLES,
+    Comparison,
+    Scorable,
+    check_settings,
+    compare,
+    measure,
+    text_table,
+)
 
 Row = dict[str, View]
 

@@ -17,9 +17,8 @@ from coreflib.display.markup import View
 from coreflib.display.tables import table
 from coreflib.errors import CoreflibError
 from coreflib.metrics import score
-from coreflib.metrics.comparison import Scorable
 from coreflib.metrics.counts import Partition
-from coreflib.metrics.report import TITLES
+from coreflib.metrics.scoring import TITLES, Scorable
 
 NEW_CHAIN, NOWHERE = "a chain of its own", "nowhere (leave it out)"
 

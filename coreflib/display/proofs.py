@@ -4,7 +4,7 @@ from coreflib.display.markup import GREEN, GREY, ORANGE, SKY, View, box, safe, t
 from coreflib.display.svg import LETTER, label, pill, svg
 from coreflib.errors import CoreflibError
 from coreflib.rules.abduction import Interpretation, Proof
-from coreflib.rules.abduction.proofs import Goal
+from coreflib.rules.abduction.prover import Goal
 
 _INDENT, _ROW, _GUTTER = 26, 28, 56  # in pixels
 

@@ -7,9 +7,8 @@ from itertools import count
 from coreflib.decisions import Resolution
 from coreflib.display.chains import Mark, marked_text
 from coreflib.display.markup import PALETTE, View
-from coreflib.document import Document, Sentence
+from coreflib.document import Document, Sentence, chain_index
 from coreflib.errors import CoreflibError
-from coreflib.metrics.counts import chain_index
 
 _CELL = 'style="text-align:left;vertical-align:top;padding:0 0.7em;width:49%"'
 

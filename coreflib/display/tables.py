@@ -5,7 +5,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from coreflib.display.markup import View, safe
-from coreflib.tables import text_table
+from coreflib.metrics.scoring import text_table
 
 _SHORT = 16  # letters
 

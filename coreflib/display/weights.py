@@ -12,7 +12,7 @@ from coreflib.display.markup import SKY, View, box, safe
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.experiments import evaluate
-from coreflib.rules.salience.scoring import Weighted
+from coreflib.rules.salience.lappin_leass import Weighted
 
 __all__ = ["show_weights", "weight_sliders"]
 

@@ -1,13 +1,10 @@
 """Measuring resolvers, comparing them fairly, and finding out what they get wrong."""
 
-from coreflib.experiments.breakdowns import breakdown
 from coreflib.experiments.comparing import compare, learning_curve
-from coreflib.experiments.disclosure import Disclosure
 from coreflib.experiments.error_analysis import analyse_errors
-from coreflib.experiments.evaluation import Evaluation, evaluate
-from coreflib.experiments.pronouns import PronounResult, judge_pronouns
-from coreflib.experiments.scoreboard import Scoreboard
-from coreflib.experiments.significance import bootstrap, paired_test
+from coreflib.experiments.evaluation import Evaluation, breakdown, evaluate
+from coreflib.experiments.pronouns import Disclosure, PronounResult, judge_pronouns
+from coreflib.experiments.significance import Scoreboard, bootstrap, paired_test
 
 __all__ = [
     "Disclosure",

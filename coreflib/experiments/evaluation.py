@@ -1,38 +1,125 @@
-"""Training, predicting and scoring in one call, with every setting recorded beside the scores."""
+"""Training, predicting and scoring in one call, with every setting recorded beside the scores.
+
+The documents of an experiment: finding them, parsing them, and saying what they are.
+
+One evaluation split up: by genre, by type of mention, or by distance to the antecedent.
+
+A genre has the CoNLL average of its documents. The other two judge *links*: every mention but the
+first of a chain is linked to the one before it. A link of the response is right if both its ends
+are in one chain of the key, with exactly the key's spans. Recall asks how many of the key's
+anaphors have a right link, and precision how many of the response's links are right.
+"""
 
 import time
 import warnings
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from sklearn.base import BaseEstimator
 
+from coreflib.corpora import is_challenge, load, refuse_items, splits
 from coreflib.corpora.catalogue import corpora
 from coreflib.decisions import Decision, Resolution
-from coreflib.document import Chain, Document, check_held_out
-from coreflib.experiments.disclosure import Disclosure, count_pronouns
-from coreflib.experiments.documents import (
-    Corpus,
-    default_split,
-    labelled_documents,
-    split_label,
-    syntax_label,
-    training_documents,
-    with_syntax,
-)
+from coreflib.document import Chain, Document, Mention, as_keys, check_held_out
+from coreflib.errors import CoreflibError, unknown_name
 from coreflib.experiments.error_analysis import ErrorAnalysis, analyse_errors
-from coreflib.experiments.pronouns import PronounResult, judge_pronouns
+from coreflib.experiments.pronouns import (
+    Disclosure,
+    PronounResult,
+    count_pronouns,
+    judge_pronouns,
+    written_mentions,
+)
 from coreflib.features import Feature
-from coreflib.metrics import Report, score
-from coreflib.metrics.comparison import RepeatedMentions
-from coreflib.metrics.scoring import check_settings
+from coreflib.formats import with_chains
+from coreflib.language import describe
+from coreflib.language.noun_phrases import KINDS
+from coreflib.language.parsing import ensure_parsed, parse, tagged_language
+from coreflib.metrics import Report, Score, score
+from coreflib.metrics.counts import Counts, homes
+from coreflib.metrics.scoring import CONLL_METRICS, RepeatedMentions, check_settings
 from coreflib.models import get_model
-from coreflib.progress import progress
 from coreflib.resolver import Resolver
+from coreflib.runtime import progress
+
+# MERGED experiments.documents
+
+Corpus = str | Path | Sequence[Document]
+
+
+def default_split(corpus: Corpus, split: str) -> str | None:
+    """This split if the corpus has it, or None if the corpus is all of a piece."""
+    found = splits(corpus) if isinstance(corpus, str | Path) else set()
+    if split not in found and len(found) > 1:
+        raise CoreflibError(
+            f"{corpus} has {' and '.join(sorted(found))}, but no {split} split. "
+            "Name the split, or the subfolder or file, that you mean."
+        )
+    return split if split in found else None
+
+
+def labelled_documents(corpus: Corpus, split: str | None) -> list[Document]:
+    """The documents of a corpus, which must have chains."""
+    if isinstance(corpus, str | Path):
+        documents, name = load(corpus, None if is_challenge(corpus) else split), str(corpus)
+    elif split:
+        raise CoreflibError("A list of documents has no splits. Leave `split` out.")
+    else:
+        documents, name = [corpus] if isinstance(corpus, Document) else list(corpus), "The corpus"
+    refuse_items(documents)
+    documents = as_keys(with_chains(documents) if isinstance(corpus, str | Path) else documents)
+    if not any(document.chains for document in documents):
+        raise CoreflibError(f"{name} has no labelled chains to train on or to score against.")
+    if isinstance(corpus, str | Path):
+        [((twice, _), count)] = Counter((d.name, d.digest) for d in documents).most_common(1)
+        if count > 1:
+            raise CoreflibError(f"{name} has {count} labellings of {twice}. Keep one of them.")
+    return documents
+
+
+def training_documents(corpus: Corpus, split: str | None) -> list[Document]:
+    """The train split, for a model that is to be scored on `split`."""
+    if not split or not isinstance(corpus, str | Path) or "train" not in splits(corpus):
+        raise CoreflibError(
+            "This model needs training, and the corpus has no train split. "
+            "Train it first, with `coreflib train` or fit(documents)."
+        )
+    return labelled_documents(corpus, "train")
+
+
+def with_syntax(documents: Sequence[Document], syntax: str | None) -> list[Document]:
+    """Parsed documents: by their corpus, by spaCy, or with None by spaCy only where needed."""
+    if syntax not in (None, "corpus", "spacy"):
+        raise unknown_name("syntax", str(syntax), ["corpus", "spacy"])
+    if syntax == "corpus" and syntax_label(documents) != "corpus":
+        raise CoreflibError("This corpus has no dependency parses of its own. Use spaCy's syntax.")
+    parser = parse if syntax == "spacy" else ensure_parsed
+    return [parser(document) for document in progress(documents, "Parsing", "document")]
+
+
+def syntax_label(documents: Sequence[Document]) -> str:
+    """Where the syntax of these documents will come from, if nobody chooses."""
+    if all(document.has_dependencies or tagged_language(document) for document in documents):
+        return "corpus"
+    has_some = any(doc.tokens and (doc.has_trees or doc.has_dependencies) for doc in documents)
+    return "corpus and spacy" if has_some else "spacy"
+
+
+def split_label(corpus: Corpus, split: str | None) -> str:
+    """A split's name, which says so if the corpus's makers did not define it."""
+    is_ours = isinstance(corpus, str) and corpus in corpora() and corpora()[corpus].own_split
+    return f"{split} (our own split)" if is_ours else split or "all"
+
+
+# MERGED experiments.evaluation
 
 Model = str | Path | Resolver
 
@@ -180,3 +267,78 @@ def needs(part: object, resource: str) -> bool:
     if isinstance(part, list | tuple):
         return any(needs(inner, resource) for inner in part)
     return isinstance(part, Feature) and part.needs == resource
+
+
+# MERGED experiments.breakdowns
+
+Links = dict[Mention, Mention]  # from an anaphor to the mention before it
+
+_DISTANCES = ("0", "1", "2", "3–5", "6–10", "11+")
+_FURTHEST = (0, 1, 2, 5, 10)
+
+
+class Group(NamedTuple):
+    """The scores of one part of a corpus, as fractions."""
+
+    size: int  # in documents for a genre, and otherwise in anaphors of the key
+    recall: float
+    precision: float
+    f1: float
+
+
+def breakdown(evaluation: Evaluation, by: str) -> dict[str, Group]:
+    """Scores by "genre", by the anaphor's "mention type", or by "distance" in sentences."""
+    if by == "genre":
+        return _by_genre(evaluation)
+    if by == "mention type":
+        return _by_link(evaluation, _kinds, KINDS)
+    if by == "distance":
+        return _by_link(evaluation, _distances, _DISTANCES)
+    raise unknown_name("breakdown", by, ["genre", "mention type", "distance"])
+
+
+def _by_genre(evaluation: Evaluation) -> dict[str, Group]:
+    genres: dict[str, list[Report]] = defaultdict(list)
+    for key, report in zip(evaluation.corpus, evaluation.documents, strict=True):
+        genres[key.genre or "unknown"].append(report)
+    groups = {}
+    for genre, reports in sorted(genres.items()):
+        totals = [sum((r[name] for r in reports), Score()) for name in CONLL_METRICS]
+        means = (fmean(getattr(total, part) for total in totals) for part in Group._fields[1:])
+        groups[genre] = Group(len(reports), *means)
+    return groups
+
+
+def _by_link(
+    evaluation: Evaluation,
+    classify: Callable[[Document, Links], dict[Mention, str]],
+    groups: tuple[str, ...],
+) -> dict[str, Group]:
+    wanted, found, made, right = (Counter[str]() for _ in range(4))
+    for key, response in zip(evaluation.corpus, evaluation.responses, strict=True):
+        home, links = homes(key.chains), _links(response)
+        good = {m for m, before in links.items() if home.get(m, set()) & home.get(before, set())}
+        for total, hits, side in ((wanted, found, _links(key)), (made, right, links)):
+            for anaphor, group in classify(key, side).items():
+                total[group] += 1
+                hits[group] += anaphor in good
+    scores = {g: Score(Counts(found[g], wanted[g]), Counts(right[g], made[g])) for g in groups}
+    return {
+        group: Group(wanted[group], score.recall, score.precision, score.f1)
+        for group, score in scores.items()
+        if wanted[group] or made[group]
+    }
+
+
+def _links(document: Document) -> Links:
+    return {m: before for c in document.chains for before, m in pairwise(written_mentions(c))}
+
+
+def _kinds(document: Document, links: Links) -> dict[Mention, str]:
+    return {phrase.mention: phrase.kind for phrase in describe(document, list(links))}
+
+
+def _distances(document: Document, links: Links) -> dict[Mention, str]:
+    sentence_of = document.sentence_of
+    gaps = {m: sentence_of(m.start) - sentence_of(before.start) for m, before in links.items()}
+    return {anaphor: _DISTANCES[bisect_left(_FURTHEST, gap)] for anaphor, gap in gaps.items()}

@@ -9,23 +9,77 @@ covers the chance in training, such as a learner's random seed.
 >>> hobbs, sieve = (evaluate(name, "classroom") for name in ("hobbs", "sieve"))
 >>> paired_test(sieve, hobbs).p_value == 2 / 2**9  # it wins on all nine documents
 True
+
+Evaluations in order of merit, with what is needed to judge whether the order is luck.
+
+Which results may be ranked together: those on the same documents, in the same setting.
+
+Parser mentions and learned mentions are both a system's own work, so they may meet. Gold mentions
+are a part of the answer, and make the task an easier one (Stoyanov et al. 2009).
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, product
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.random import RandomState  # whose draws are the same in every version of NumPy
 
-from coreflib.arrays import Array, ratio
-from coreflib.errors import CoreflibError
+from coreflib.errors import CoreflibError, check_choice
 from coreflib.experiments.evaluation import Evaluation
-from coreflib.experiments.fairness import check_comparable
+from coreflib.learning.arrays import Array, ratio
 from coreflib.metrics import Score
-from coreflib.metrics.report import CONLL_METRICS
-from coreflib.settings import check_choice
+from coreflib.metrics.scoring import CONLL_METRICS, TITLES
+
+if TYPE_CHECKING:
+    from coreflib.display.markup import View
+
+
+# MERGED experiments.fairness
+
+SETTINGS = ("corpus", "split", "documents", "syntax", "singletons", "match", "scorer")
+
+
+def check_comparable(evaluations: Mapping[str, Evaluation]) -> None:
+    """Refuse evaluations that differ in anything but the system."""
+    if not evaluations or not all(isinstance(each, Evaluation) for each in evaluations.values()):
+        raise CoreflibError("Give at least one result, and only such as `evaluate` returns.")
+    check_same_settings({name: each.settings for name, each in evaluations.items()})
+    (first, model), *others = evaluations.items()
+    for name, other in others:
+        for key, its_key in zip(model.corpus, other.corpus, strict=True):
+            if (key.words, key.chains) != (its_key.words, its_key.chains):
+                raise CoreflibError(
+                    f"These results cannot be compared: where {first} was scored on {key.name}, "
+                    f"{name} had another text or key. Use the same documents, in the same order."
+                )
+
+
+def check_same_settings(settings: Mapping[str, Mapping[str, Any]]) -> None:
+    """Refuse results, given by name, whose settings make them different tasks."""
+    for setting in SETTINGS:
+        _check_same(setting, {name: each[setting] for name, each in settings.items()})
+    check_same_mentions({name: each["mentions"] for name, each in settings.items()})
+
+
+def check_same_mentions(sources: Mapping[str, Any]) -> None:
+    """Refuse gold mentions beside predicted ones."""
+    kinds = {name: "gold" if source == "gold" else "predicted" for name, source in sources.items()}
+    _check_same("mentions", kinds)
+
+
+def _check_same(setting: str, values: Mapping[str, Any]) -> None:
+    if len(set(values.values())) > 1:
+        found = ", ".join(f"{value} for {name}" for name, value in values.items())
+        raise CoreflibError(
+            f"These results cannot be compared, because they differ in {setting}: {found}. "
+            "Evaluate them all in one setting."
+        )
+
+
+# MERGED experiments.significance
 
 METRICS = ("conll", "muc", "bcub", "ceafe", "ceafm", "lea", "mentions", "pronouns")
 
@@ -138,3 +192,81 @@ def count_table(scores: Sequence[Sequence[Score]]) -> Array:
     sides = (side for s in chain(*scores) for side in (s.recall_counts, s.precision_counts))
     counts = np.array([(side.numerator, side.denominator) for side in sides], float)
     return counts.reshape(len(scores), -1, 2, 2)
+
+
+# MERGED experiments.scoreboard
+
+_COLUMNS = {
+    "pronouns": "Pronouns",
+    "muc": "MUC",
+    "bcub": "B³",
+    "ceafe": "CEAF-e",
+    "conll": "CoNLL",
+}
+_NOTES = ("mentions", "trained on", "discourse trees")  # in which rivals may differ, if it is shown
+
+
+class Scoreboard(Mapping[str, Evaluation]):
+    """Evaluations by name, from best to worst by `metric`. They must all have the same setting."""
+
+    def __init__(self, evaluations: Mapping[str, Evaluation], metric: str = "conll") -> None:
+        if not isinstance(evaluations, Mapping):
+            raise CoreflibError('Name each result, as in Scoreboard({"mine": evaluate(…)}).')
+        check_comparable(evaluations)
+        self.metric = metric
+        self._ranked = dict(sorted(evaluations.items(), key=lambda e: -score_of(e[1], metric)))
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The table as plain data. Scores are fractions, and `p_value` is against the next row."""
+        rows = []
+        for name, runner_up in zip(self, [*list(self)[1:], None], strict=True):
+            evaluation = self[name]
+            row: dict[str, Any] = {"system": name}
+            row |= {note: evaluation.settings.get(note, "") for note in _NOTES}
+            scores = {metric: score_of(evaluation, metric) for metric in (*_COLUMNS, self.metric)}
+            row |= {"scores": scores, "interval": None, "p_value": None}
+            if len(evaluation.documents) > 1:
+                estimate = bootstrap(evaluation, self.metric)
+                row["interval"] = [estimate.low, estimate.high]
+                if runner_up is not None:
+                    row["p_value"] = paired_test(evaluation, self[runner_up], self.metric).p_value
+            rows.append(row)
+        return rows
+
+    def _view(self) -> "View":
+        from coreflib.display import table
+
+        rows = self.rows()
+        notes = [note for note in _NOTES if any(row[note] for row in rows)]
+        titles = _COLUMNS | {self.metric: _COLUMNS.get(self.metric) or f"{TITLES[self.metric]} F1"}
+        lines = [
+            {
+                "System": row["system"],
+                **{note.capitalize(): row[note] for note in notes},
+                **{title: 100 * row["scores"][metric] for metric, title in titles.items()},
+                "95% interval": "–".join(f"{100 * end:.1f}" for end in row["interval"] or ()),
+                "p": row["p_value"] and f"{row['p_value']:.2g}",
+            }
+            for row in rows
+        ]
+        settings = next(iter(self.values())).settings
+        caption = (
+            f"Ranked by {titles[self.metric]}; p tests each row's lead over the next. "
+            + ", ".join(f"{name}: {settings[name]}" for name in SETTINGS)
+        )
+        return table(lines, caption, decimals=1)
+
+    def __getitem__(self, name: str) -> Evaluation:
+        return self._ranked[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ranked)
+
+    def __len__(self) -> int:
+        return len(self._ranked)
+
+    def __repr__(self) -> str:
+        return self._view().text
+
+    def _repr_html_(self) -> str:
+        return self._view()._repr_html_()

@@ -1,15 +1,231 @@
-"""Declaring a feature, and computing a list of them."""
+"""Declaring a feature, and computing a list of them.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+Many pairs of phrases at once, so that a feature is one array operation and not a loop.
+
+Statistics: what a feature must learn from a corpus before it can describe a pair.
+
+A statistic that had counted a training document would know that document's answers, and the
+learner would come to trust it far too much. So training documents are *cross-fitted*: each is
+described by statistics of other documents only.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
-from coreflib.caching import remembered
+from coreflib.document import Document
 from coreflib.errors import CoreflibError
-from coreflib.features.pairs import Array, Pairs
-from coreflib.features.statistics import Knowledge, Statistic
+from coreflib.language import NounPhrase, describe
+from coreflib.learning.arrays import Array, numbered
+from coreflib.learning.instances import (
+    TrainingText,
+    candidate_pairs,
+    content,
+    fold_numbers,
+    outside_each_fold,
+)
+from coreflib.mentions import parser_mentions
+from coreflib.runtime import collector_paused, fingerprint, remembered
+
+# MERGED features.pairs
+
+Fact = Callable[[NounPhrase], Any]
+Filter = Callable[["Pairs"], Array]
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pairs:
+    """Pair k is `phrases[antecedents[k]]` with the later `phrases[anaphors[k]]`.
+
+    Each method takes a function of one phrase, calls it once for each phrase, and returns an
+    array with one value for each pair.
+    """
+
+    document: Document
+    phrases: Sequence[NounPhrase]
+    antecedents: Array
+    anaphors: Array
+    _results: dict[Any, Any] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(
+        cls, document: Document, phrases: Sequence[NounPhrase], pairs: Iterable[Sequence[int]]
+    ) -> Self:
+        """The given (antecedent, anaphor) pairs of indices."""
+        indices = np.array([pair[:2] for pair in pairs], dtype=np.intp).reshape(-1, 2)
+        return cls(document, phrases, indices[:, 0], indices[:, 1])
+
+    @classmethod
+    def within(
+        cls,
+        document: Document,
+        phrases: Sequence[NounPhrase],
+        window: int | None,
+        pair_filter: Filter | None = None,
+    ) -> Self:
+        """Each phrase with the `window` before it, and with the last ten that share its head.
+
+        All pairs, which `window=None` gives, grow with the square of the document's length.
+        """
+        pairs = cls(document, phrases, *candidate_pairs(phrases, window))
+        return pairs.subset(pairs.passing(pair_filter))
+
+    def antecedent(self, fact: Fact) -> Array:
+        """A fact about the earlier phrase."""
+        return np.array([fact(phrase) for phrase in self.phrases])[self.antecedents]
+
+    def anaphor(self, fact: Fact) -> Array:
+        """A fact about the later phrase."""
+        return np.array([fact(phrase) for phrase in self.phrases])[self.anaphors]
+
+    def both(self, test: Fact) -> Array:
+        """Whether both phrases pass a test."""
+        passes = np.array([bool(test(phrase)) for phrase in self.phrases], dtype=bool)
+        return passes[self.antecedents] & passes[self.anaphors]
+
+    def same(self, fact: Fact, anaphor_fact: Fact | None = None) -> Array:
+        """Whether a fact, or two different ones, are equal. None and empty values match nothing."""
+        codes: dict[Hashable, int] = {}
+
+        def encode(fact: Fact) -> Array:
+            values = (fact(phrase) for phrase in self.phrases)
+            return np.array(
+                [-1 if v in (None, "", ()) else codes.setdefault(v, len(codes)) for v in values]
+            )
+
+        earlier = encode(fact)
+        later = encode(anaphor_fact) if anaphor_fact else earlier
+        return (earlier[self.antecedents] == later[self.anaphors]) & (later[self.anaphors] >= 0)
+
+    def compare(
+        self, fact: Fact, measure: Callable[[Any, Any], float], where: Array | None = None
+    ) -> Array:
+        """`measure(earlier fact, later fact)`, called once for each distinct pair of values.
+
+        This is for what no array operation can do. Pairs outside the mask `where` get 0.
+        """
+        coded, facts = numbered(map(fact, self.phrases))
+        chosen = slice(None) if where is None else where
+        keys = coded[self.antecedents[chosen]] * len(facts) + coded[self.anaphors[chosen]]
+        distinct, inverse = np.unique(keys, return_inverse=True)
+        indices = (divmod(key, len(facts)) for key in distinct.tolist())
+        values = np.zeros(len(self))
+        values[chosen] = np.array([measure(facts[i], facts[j]) for i, j in indices])[inverse]
+        return values
+
+    def shared(self, analyse: Callable[["Pairs"], Result]) -> Result:
+        """`analyse(pairs)`, worked out once for all the features that ask for it."""
+        if analyse not in self._results:
+            self._results[analyse] = analyse(self)
+        return self._results[analyse]
+
+    def labels(self, entities: Sequence[Hashable | None]) -> Array:
+        """For training: whether each pair corefers, given each phrase's entity or None."""
+        entity_of = dict(zip(map(id, self.phrases), entities, strict=True))
+        return self.same(lambda phrase: entity_of[id(phrase)]).astype(bool)
+
+    def passing(self, pair_filter: Filter | None) -> Array:
+        """Which pairs a filter keeps. With no filter, that is all of them."""
+        if pair_filter is None or not len(self):
+            return np.ones(len(self), dtype=bool)
+        return np.asarray(pair_filter(self)) > 0
+
+    def subset(self, mask: Array) -> Self:
+        """The pairs for which a mask is true."""
+        return type(self)(self.document, self.phrases, self.antecedents[mask], self.anaphors[mask])
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        indices = self.antecedents.tobytes(), self.anaphors.tobytes()
+        return fingerprint(content(self.document, self.phrases), indices)
+
+    def __len__(self) -> int:
+        return len(self.anaphors)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} pairs of {len(self.phrases)} phrases>"
+
+
+def index_pairs(pairs: Pairs) -> Iterator[tuple[int, int]]:
+    """Each (antecedent, anaphor), for what has to be done one pair at a time."""
+    return zip(pairs.antecedents.tolist(), pairs.anaphors.tolist(), strict=True)
+
+
+def each_pair(pairs: Pairs, where: Array, value: Callable[[int, int], float]) -> Array:
+    """`value(antecedent, anaphor)` for the pairs in a mask, and 0 for the others."""
+    values = np.zeros(len(pairs))
+    with collector_paused():
+        chosen = pairs.antecedents[where].tolist(), pairs.anaphors[where].tolist()
+        values[where] = list(map(value, *chosen))
+    return values
+
+
+# MERGED features.statistics
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Statistic:
+    """A subclass writes `fit`, and keeps what it found in fields that JSON can hold."""
+
+    reads_labels: ClassVar[bool] = False
+
+    @classmethod
+    def fit(cls, texts: Sequence[TrainingText]) -> Self:
+        """Learn from any number of texts, even none. Only with `reads_labels` are they labelled."""
+        raise NotImplementedError
+
+    def as_data(self) -> dict[str, Any]:
+        """The arguments from which the class builds this statistic again."""
+        return asdict(self)
+
+
+Knowledge = Mapping[type[Statistic], Statistic]
+"""Fitted statistics, by their class."""
+
+
+def unlabelled_text(document: Document) -> TrainingText:
+    """A parsed document's parser mentions, with nothing of its annotation."""
+    bare = document.without_annotation()
+    return TrainingText.of(bare, describe(bare, parser_mentions(bare)))
+
+
+def cross_fit(
+    kinds: Iterable[type[Statistic]],
+    texts: Sequence[TrainingText],
+    unlabelled: Sequence[Document] = (),
+) -> tuple[Knowledge, list[Knowledge]]:
+    """The statistics for new documents, and those for each training text.
+
+    Statistics that need no labels come from the `unlabelled` documents, if there are any.
+    """
+    kinds = list(dict.fromkeys(kinds))
+    plain: list[TrainingText] = []
+    if not all(kind.reads_labels for kind in kinds):
+        plain = [unlabelled_text(each) for each in unlabelled or [t.document for t in texts]]
+    folds = fold_numbers([text.document for text in texts])
+    whole: dict[type[Statistic], Statistic] = {}
+    by_fold: list[dict[type[Statistic], Statistic]] = [{} for _ in set(folds)]
+    for kind in kinds:
+        source = texts if kind.reads_labels else plain
+        whole[kind] = _fitted(kind, source)
+        if unlabelled and not kind.reads_labels:
+            parts = [whole[kind]] * len(by_fold)
+        else:
+            parts = [_fitted(kind, others) for others in outside_each_fold(source, folds)]
+        for knowledge, part in zip(by_fold, parts, strict=True):
+            knowledge[kind] = part
+    return whole, [by_fold[fold] for fold in folds]
+
+
+def _fitted(kind: type[Statistic], texts: Sequence[TrainingText]) -> Statistic:
+    return remembered(lambda: (kind, *(t.fingerprint for t in texts)), lambda: kind.fit(texts))
+
+
+# MERGED features.declaration
 
 UNKNOWN = 0.5
 """The middle value of a feature that can be false (0), unknown or true (1)."""
@@ -99,3 +315,12 @@ def feature_matrix(
     for column, each in enumerate(features if len(pairs) else ()):
         matrix[:, column] = each(pairs, knowledge)
     return matrix
+
+
+def pair_code(
+    pairs: Pairs, fact: Callable[[NounPhrase], Hashable], values: Sequence[Hashable]
+) -> Array:
+    """One code for each pair of `values`. Any other value counts as the last."""
+    index = {value: code for code, value in enumerate(values)}
+    codes = np.array([index.get(fact(phrase), len(values) - 1) for phrase in pairs.phrases])
+    return len(values) * codes[pairs.antecedents] + codes[pairs.anaphors]

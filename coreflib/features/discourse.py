@@ -1,12 +1,66 @@
-"""Discourse features: how far apart two phrases are, and how prominent each is."""
+"""Discourse features: how far apart two phrases are, and how prominent each is.
+
+Discourse features about who is speaking, without which *I* and *you* cannot be resolved.
+
+Iida, Inui & Matsumoto (2009): learn which phrases a reader keeps in mind.
+
+Their dynamic *cache* holds a few candidates. After each sentence a ranker orders the cache together
+with that sentence's phrases, and only the best stay. It is a ranking SVM, trained to put the
+phrases that a pronoun will take up above those that none will.
+
+Departures: the paper treats Japanese zero pronouns, and we third-person pronouns, with clues to
+suit. It trains on all earlier phrases, and we on those of the last three sentences. When a pronoun
+takes up a phrase, the paper makes that phrase recent again, whereas here the pronoun competes in
+its place. The rank is a feature, where the paper drops whatever has left the cache. Its static
+cache is left out.
+
+Which earlier discourse units a phrase can reach, by two theories of a text's structure.
+
+Both read `Document.discourse_units`. GUM's are drawn by people, so a result that uses them has
+help that no raw text offers, and must say so.
+
+**The focus stack** (Grosz & Sidner 1986). A digression pushes a focus space, and its end pops it.
+Only what is in a space on the stack is accessible. Their segments follow a speaker's intentions,
+which no corpus here marks. So each satellite is a segment, and equal nuclei share one.
+
+**Veins Theory** (Cristea, Ide & Romary 1998). A span's *head* is its most important units, and a
+unit's *vein* is those needed to understand it. Its *domain of referential accessibility* is the
+part of its vein up to itself. Unlike the stack, this lets a nucleus see a satellite that came
+first. The rules are for binary trees: we join one unit at a time to its parent, in the order of
+attachment, and the nearer first in a tie. The paper's indirect references are left out.
+
+Pair filters that keep a pronoun from the parts of a discourse that are closed to it.
+
+Ng's survey (2010, section 4) reports that Tetreault (2005) did this in his rule-based resolvers,
+and suggests trying it in a learned one. Here it is as a `pair_filter`. We could not check the
+thesis, and `features/accessibility.py` says how we read the two theories. Only a third-person
+pronoun is restricted, as a name or a description can reach much further back.
+
+Both are declared like features, so that an evaluation reports the manual trees that they read.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from math import log1p
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
+from sklearn.svm import LinearSVC
 
-from coreflib.arrays import numbered
-from coreflib.features.declaration import feature
-from coreflib.features.pairs import Array, Fact, Pairs
-from coreflib.language.forms import without_determiner
-from coreflib.language.preferences import is_main_subject
+from coreflib.document import DiscourseUnit, Document
+from coreflib.errors import CoreflibError, MissingResource
+from coreflib.features.declaration import Fact, Pairs, Statistic, each_pair, feature
+from coreflib.features.soon import dist
+from coreflib.language import NounPhrase
+from coreflib.language.constraints import is_main_subject
+from coreflib.language.dependencies import ROLES
+from coreflib.language.noun_phrases import without_determiner
+from coreflib.language.speakers import Speakers
+from coreflib.learning.arrays import Array, numbered
+from coreflib.learning.instances import TrainingText
+
+# MERGED features.discourse
 
 _STEPS = (1, 2, 3, 4, 5, 8, 16, 32, 64, 128)
 
@@ -17,12 +71,6 @@ def quantised(counts: Array) -> Array:
     Luo et al. quantise their counts too, but these steps are ours.
     """
     return np.digitize(counts, _STEPS)
-
-
-@feature("discourse", "Soon et al. 2001")
-def dist(pairs: Pairs) -> Array:
-    """How many sentences apart they are; 0 within one sentence."""
-    return pairs.anaphor(lambda p: p.sentence) - pairs.antecedent(lambda p: p.sentence)
 
 
 @feature("discourse", "Bengtson & Roth 2008")
@@ -122,3 +170,255 @@ def _counts(pairs: Pairs, fact: Fact) -> Array:
 def _place_in_sentence(pairs: Pairs) -> Array:
     sentences = np.array([phrase.sentence for phrase in pairs.phrases])
     return np.arange(len(sentences)) - sentences.searchsorted(sentences)
+
+
+# MERGED features.speakers
+
+
+def speakers_in(pairs: Pairs) -> Speakers:
+    """Who speaks where, in the form that `Pairs.shared` takes."""
+    return Speakers(pairs.document)
+
+
+@feature("discourse", "Lee et al. 2013")
+def same_speaker(pairs: Pairs) -> Array:
+    """One person says both, by the transcript's speakers or by quotation marks."""
+    speakers = pairs.shared(speakers_in)
+    return pairs.same(lambda phrase: (speakers.voice(phrase).speaker,))
+
+
+@feature("discourse", "Lee et al. 2013")
+def same_participant(pairs: Pairs) -> Array:
+    """Both are forms of *I*, *we* or *you* that stand for the same speaker or hearer."""
+    speakers = pairs.shared(speakers_in)
+    return pairs.same(lambda p: (speakers.participant(p),) if p.agreement.person != 3 else None)
+
+
+@feature("discourse", "Lee et al. 2013")
+def names_speaker(pairs: Pairs) -> Array:
+    """One is inside a quotation that is credited to the other, as in *Al said, "I won"*."""
+    speakers = pairs.shared(speakers_in)
+
+    def credited(phrase: NounPhrase) -> int | None:
+        return speakers.voice(phrase).credited_to
+
+    def head(phrase: NounPhrase) -> int:
+        return phrase.head
+
+    return pairs.same(head, credited) | pairs.same(credited, head)
+
+
+# MERGED features.salience
+
+_CACHE_SIZE = 10
+_TRAINING_SENTENCES = 3
+_CLUES = (*ROLES, "pronoun", "name", "third person", "animate", "refers", "main clause")
+_CLUES += ("first sentence", "earlier mentions", "age")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SalienceRanker(Statistic):
+    """A weight for each clue to a phrase's salience."""
+
+    reads_labels: ClassVar[bool] = True
+    weights: dict[str, float]
+
+    @classmethod
+    def fit(cls, texts: Sequence[TrainingText]) -> Self:
+        differences = [each for text in texts for each in _preferences(text)]
+        if sum(map(len, differences)) < 2:
+            return cls(dict.fromkeys(_CLUES, 0.0))
+        # To rank is to classify differences. Every other one is turned round, to make two classes.
+        rows = np.vstack(differences)
+        signs = np.resize([1, -1], len(rows))
+        ranker = LinearSVC(fit_intercept=False, dual=False).fit(rows * signs[:, None], signs)
+        return cls(dict(zip(_CLUES, ranker.coef_[0].tolist(), strict=True)))
+
+    def caches(self, document: Document, phrases: Sequence[NounPhrase]) -> list[list[int]]:
+        """The phrases in the cache as each sentence begins, best first, and the later in a tie."""
+        clues, weights = _Clues(document, phrases), np.array([self.weights[c] for c in _CLUES])
+        caches: list[list[int]] = [[]]
+        for sentence, fresh in enumerate(clues.by_sentence):
+            rivals = sorted([*caches[-1], *fresh], reverse=True)
+            scores = (clues.after(sentence, rivals) @ weights).round(9)
+            caches.append([rivals[at] for at in np.argsort(-scores, kind="stable")[:_CACHE_SIZE]])
+        return caches
+
+
+@feature("discourse", "Iida et al. 2009", statistic=SalienceRanker)
+def salience_rank(pairs: Pairs, ranker: SalienceRanker) -> Array:
+    """The candidate's place in a learned cache of ten salient phrases, or 11 if it has dropped out.
+
+    It is 0 in the anaphor's own sentence, which has not reached the cache yet.
+    """
+    caches = ranker.caches(pairs.document, pairs.phrases)
+    places = [{index: place for place, index in enumerate(cache, 1)} for cache in caches]
+    seen_from = [places[phrase.sentence] for phrase in pairs.phrases]
+    apart = ~pairs.same(lambda phrase: phrase.sentence)
+    return each_pair(pairs, apart, lambda i, j: seen_from[j].get(i, _CACHE_SIZE + 1))
+
+
+class _Clues:
+    def __init__(self, document: Document, phrases: Sequence[NounPhrase]) -> None:
+        self.by_sentence: list[list[int]] = [[] for _ in document.sentences]
+        self.sentences = np.array([phrase.sentence for phrase in phrases], dtype=int)
+        self.lasting = np.zeros((len(phrases), len(_CLUES) - 1))
+        seen: Counter[str] = Counter()
+        for index, phrase in enumerate(phrases):
+            self.by_sentence[phrase.sentence].append(index)
+            self.lasting[index] = [
+                *[phrase.role == role for role in ROLES],
+                phrase.kind == "pronoun",
+                phrase.kind == "name",
+                phrase.agreement.person == 3,
+                bool(phrase.agreement.is_animate),
+                not phrase.non_referring,
+                phrase.governor is None or document.tokens[phrase.governor].governor is None,
+                phrase.sentence == 0,
+                log1p(seen[phrase.head_lemma]),
+            ]
+            seen[phrase.head_lemma] += 1
+
+    def after(self, sentence: int, indices: list[int]) -> Array:
+        """A row for each of these phrases, as they stand at the end of a sentence."""
+        return np.column_stack([self.lasting[indices], sentence - self.sentences[indices]])
+
+
+def _preferences(text: TrainingText) -> Iterator[Array]:
+    """After each sentence, a phrase that a pronoun will take up, less each of its rivals."""
+    clues, awaited = _Clues(text.document, text.phrases), _pronoun_sentences(text)
+    for sentence in range(len(clues.by_sentence)):
+        recent = clues.by_sentence[max(0, sentence + 1 - _TRAINING_SENTENCES) : sentence + 1]
+        rivals = [index for in_sentence in recent for index in in_sentence]
+        stays = np.array([awaited.get(index, 0) > sentence for index in rivals], dtype=bool)
+        if stays.any():
+            rows = clues.after(sentence, rivals)
+            yield from (row - rows[~stays] for row in rows[stays])
+
+
+def _pronoun_sentences(text: TrainingText) -> dict[int, int]:
+    """For each phrase whose entity is next mentioned by a pronoun, that pronoun's sentence."""
+    latest: dict[Hashable, int] = {}
+    found = {}
+    for index, (phrase, entity) in enumerate(zip(text.phrases, text.entities, strict=True)):
+        if entity in latest and phrase.is_third_person_pronoun:
+            found[latest[entity]] = phrase.sentence
+        if entity is not None:
+            latest[entity] = index
+    return found
+
+
+# MERGED features.accessibility
+
+Units = Sequence[DiscourseUnit]
+
+
+@feature("discourse", "Grosz & Sidner 1986", needs="discourse trees")
+def on_focus_stack(pairs: Pairs) -> Array:
+    """Whether the earlier phrase's focus space is still on the stack at the later one."""
+    return _reachable(pairs, focus_stacks)
+
+
+@feature("discourse", "Cristea et al. 1998", needs="discourse trees")
+def on_vein(pairs: Pairs) -> Array:
+    """Whether the earlier phrase is in the later one's domain of referential accessibility."""
+    return _reachable(pairs, lambda units: [vein.plain | vein.marked for vein in veins(units)])
+
+
+class Vein(NamedTuple):
+    """Units by their index. A marked one is hidden from the satellites that follow a nucleus."""
+
+    plain: frozenset[int]
+    marked: frozenset[int] = frozenset()
+
+
+def heads(units: Units) -> list[frozenset[int]]:
+    """For each unit with all that hangs on it, the head: the unit and the heads of its equals."""
+    found = [frozenset([index]) for index in range(len(units))]
+    for index in reversed(_top_down(units)):
+        if (parent := units[index].parent) is not None and not units[index].is_satellite:
+            found[parent] |= found[index]
+    return found
+
+
+def veins(units: Units) -> list[Vein]:
+    """Each unit's vein, from the root down."""
+    head, dependents = heads(units), _dependents(units)
+    found = [Vein(each) for each in head]  # a root's vein is its head
+    for nucleus in _top_down(units):
+        plain, marked = found[nucleus]
+        for other in dependents[nucleus]:
+            if not units[other].is_satellite:
+                found[other] = Vein(plain, marked)
+            elif other < nucleus:
+                found[other] = Vein(plain | head[other], marked)
+                marked |= head[other]
+            else:
+                found[other] = Vein(plain | head[other])
+        found[nucleus] = Vein(plain, marked)
+    return found
+
+
+def focus_stacks(units: Units) -> list[frozenset[int]]:
+    """For each unit, the units of its own segment and of the segments around that."""
+    found = heads(units)
+    for index in _top_down(units):
+        if (parent := units[index].parent) is not None:
+            found[index] = found[parent] | found[index]
+    return found
+
+
+def _dependents(units: Units) -> list[list[int]]:
+    """What hangs on each unit, the outermost first."""
+    found: list[list[int]] = [[] for _ in units]
+    hanging = [
+        (u.order, abs(at - u.parent), at, u.parent)
+        for at, u in enumerate(units)
+        if u.parent is not None
+    ]
+    for _, _, index, parent in sorted(hanging, reverse=True):
+        if 0 <= parent < len(units):
+            found[parent].append(index)
+    return found
+
+
+def _top_down(units: Units) -> list[int]:
+    dependents = _dependents(units)
+    order = [index for index, unit in enumerate(units) if unit.parent is None]
+    for index in order:  # grows as we go
+        order += dependents[index]
+    if len(order) < len(units):
+        raise CoreflibError("Each discourse unit must lead, parent by parent, to one with none.")
+    return order
+
+
+def _reachable(pairs: Pairs, reach: Callable[[Units], list[frozenset[int]]]) -> Array:
+    units = pairs.document.discourse_units
+    if not units:
+        raise MissingResource(
+            f"{pairs.document.name} has no discourse tree. Use the corpus gum or ontogum, or a "
+            "CoNLL-U file with Discourse= attributes, or leave out on_focus_stack and on_vein."
+        )
+    starts, reachable = [unit.start for unit in units], reach(units)
+    unit_of = np.searchsorted(starts, [phrase.head for phrase in pairs.phrases], "right") - 1
+    both = zip(unit_of[pairs.antecedents].tolist(), unit_of[pairs.anaphors].tolist(), strict=True)
+    return np.array([one <= other and one in reachable[other] for one, other in both], dtype=bool)
+
+
+# MERGED models.discourse_filters
+
+
+@feature("discourse", "after Tetreault 2005", needs="discourse trees")
+def pronouns_on_stack(pairs: Pairs) -> Array:
+    """Keep a pronoun's candidates only if they are on Grosz & Sidner's focus stack."""
+    return on_focus_stack(pairs) | _is_unrestricted(pairs)
+
+
+@feature("discourse", "after Tetreault 2005", needs="discourse trees")
+def pronouns_on_vein(pairs: Pairs) -> Array:
+    """Keep a pronoun's candidates only if they are on its vein."""
+    return on_vein(pairs) | _is_unrestricted(pairs)
+
+
+def _is_unrestricted(pairs: Pairs) -> Array:
+    return ~pairs.anaphor(lambda phrase: phrase.is_third_person_pronoun)

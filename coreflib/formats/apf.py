@@ -16,8 +16,8 @@ from xml.parsers import expat
 from coreflib.document import Document, Origin
 from coreflib.errors import FormatError
 from coreflib.files import read_text
-from coreflib.formats import marks, sgml, standoff
-from coreflib.tokenizing import token_starts
+from coreflib.formats import marks, muc
+from coreflib.formats.text import token_starts
 
 _LINE = "line number"  # no real attribute has a space in its name
 
@@ -29,8 +29,8 @@ def read(text: str, source: str = "<text>") -> list[Document]:
         raise FormatError(source, 1, "an APF file is a <source_file> with one <document>.")
     stem = re.sub(r"(\.apf)?(\.xml)?$", "", Path(source).name, count=1, flags=re.IGNORECASE)
     names = [f"{stem}.sgm", f"{stem}.sgml", Path(root.get("URI", "")).name]
-    text_file = standoff.companion(source, [name for name in names if name.strip(".")])
-    plain = sgml.strip(read_text(text_file), str(text_file))
+    text_file = marks.companion(source, [name for name in names if name.strip(".")])
+    plain = muc.strip(read_text(text_file), str(text_file))
 
     entities = [entity for entity in root.iter("entity") if entity.findall("entity_mention")]
     marked = _marks(entities, plain, source)
@@ -56,7 +56,7 @@ def _parse(text: str, source: str) -> Element:
         builder.start(tag, {**attributes, _LINE: str(skipped_lines + parser.CurrentLineNumber)})
 
     def refuse_entity(*declaration: object) -> None:
-        raise FormatError(source, skipped_lines + parser.CurrentLineNumber, sgml.NO_ENTITIES)
+        raise FormatError(source, skipped_lines + parser.CurrentLineNumber, muc.NO_ENTITIES)
 
     parser.StartElementHandler, parser.EndElementHandler = start, builder.end
     parser.CharacterDataHandler = builder.data
@@ -69,11 +69,11 @@ def _parse(text: str, source: str) -> Element:
     return builder.close()
 
 
-def _marks(entities: Sequence[Element], plain: sgml.Plain, source: str) -> list[marks.Mark]:
+def _marks(entities: Sequence[Element], plain: muc.Plain, source: str) -> list[marks.Mark]:
     mentions = [(entity, m) for entity in entities for m in entity.iterfind("entity_mention")]
     extents = [_quote(mention, "extent", source) for _, mention in mentions]
     heads = [_quote(m, "head", source) if m.findall("head") else None for _, m in mentions]
-    locate = standoff.locator(plain.text, [*extents, *filter(None, heads)], source, plain.escapes)
+    locate = marks.locator(plain.text, [*extents, *filter(None, heads)], source, plain.escapes)
     marked = []
     for (entity, mention), extent, head in zip(mentions, extents, heads, strict=True):
         start, end = locate(head.pieces[0]) if head else (0, 0)
@@ -90,12 +90,12 @@ def _marks(entities: Sequence[Element], plain: sgml.Plain, source: str) -> list[
     return marked
 
 
-def _quote(mention: Element, part: str, source: str) -> standoff.Quote:
+def _quote(mention: Element, part: str, source: str) -> marks.Quote:
     """The offsets are attributes from ACE 2004 on, and child elements before that."""
     for span in mention.iterfind(f"{part}/charseq"):
         start, end = (span.get(key.upper()) or span.findtext(key) or "" for key in ("start", "end"))
         if re.fullmatch(r"\d{1,9} \d{1,9}", f"{start.strip()} {end.strip()}"):
-            words = sgml.unescape(span.text or "")
-            return standoff.Quote([(int(start), int(end) + 1)], words, int(span.attrib[_LINE]))
+            words = muc.unescape(span.text or "")
+            return marks.Quote([(int(start), int(end) + 1)], words, int(span.attrib[_LINE]))
     problem = f"this mention's <{part}> needs a <charseq> with numbers for START and END."
     raise FormatError(source, int(mention.attrib[_LINE]), problem)

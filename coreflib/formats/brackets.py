@@ -16,8 +16,8 @@ from dataclasses import dataclass, field, replace
 from coreflib.document import Document, Origin, Sentence
 from coreflib.errors import FormatError
 from coreflib.files import count_line_ends
-from coreflib.formats import marks, nesting
-from coreflib.tokenizing import check_size, ends_paragraph, token_lines
+from coreflib.formats import marks, writing
+from coreflib.formats.text import check_size, ends_paragraph, token_lines
 
 _LINE_START = r"(?<![^\r\n])"
 _HEADER = re.compile(rf"{_LINE_START}=== ([^\r\n]+) ===[ \t]*(?:\r\n|\r|\n|\Z)")
@@ -146,8 +146,8 @@ def write(documents: Iterable[Document]) -> str:
 
 
 def _marked_up(document: Document) -> str:
-    nested = nesting.nested(nesting.numbered_spans(document), document.name, "brackets")
-    edges, no_edges = nesting.edges_by_position(nested), nesting.Edges[int]()
+    nested = writing.nested(writing.numbered_spans(document), document.name, "brackets")
+    edges, no_edges = writing.edges_by_position(nested), writing.Edges[int]()
     turns = _turns(document)
     pieces = [document.space_before]
     for position, token in enumerate(document.tokens):

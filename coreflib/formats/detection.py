@@ -16,7 +16,7 @@ from pathlib import PurePath
 from coreflib import penn
 from coreflib.errors import FormatError
 from coreflib.files import split_lines
-from coreflib.formats import brackets, columns, conll, gum_columns, xtsv
+from coreflib.formats import brackets, conll, xtsv
 
 _ENDINGS = {
     ".ann": "brat",
@@ -156,8 +156,8 @@ def _column_format(sample: str) -> str | None:
         return "conllu"
     if _mostly(first, _is_gum_row) and any(map(_has_gum_labels, rows)):
         return "gum-columns"
-    if any(map(columns.MARK.match, comments)):
-        is_closed = any(map(columns.MARK.match, islice(lines, len(comments), None)))
+    if any(map(conll.MARK.match, comments)):
+        is_closed = any(map(conll.MARK.match, islice(lines, len(comments), None)))
         if is_closed or any(map(_CONLL_HEADER.match, comments)) or _mostly(first, _ends_in_chains):
             return "conll"
     if _is_headless_conll(rows):
@@ -185,7 +185,7 @@ def _is_gum_row(row: str) -> bool:
 
 
 def _has_gum_labels(row: str) -> bool:
-    return "(" in row and gum_columns.LABELS.fullmatch(row.split()[-1]) is not None
+    return "(" in row and conll.LABELS.fullmatch(row.split()[-1]) is not None
 
 
 def _ends_in_chains(row: str) -> bool:

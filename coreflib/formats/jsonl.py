@@ -20,7 +20,7 @@ from coreflib.document import Chain, Document, Mention, Origin, Sentence, Token
 from coreflib.errors import CoreflibError, FormatError
 from coreflib.files import with_unix_line_ends
 from coreflib.formats import marks
-from coreflib.tokenizing import split_sentences, with_final_newline
+from coreflib.formats.text import split_sentences, with_final_newline
 
 Entry = dict[str, Any]
 

@@ -8,20 +8,104 @@ leave out: the link joins the chain, and its mention gets the label "status".
 ...                   'itself</COREF>.')
 >>> document.chains, document.mentions[0].head
 (((Mention(0, 2), Mention(3, 4)),), 1)
+
+The loose SGML of MUC and ACE: taking the tags out of a text, and remembering where they were.
+
+No XML parser accepts it, with its bare `&` and unclosed `<p>`. Only `&amp;` and its four standard
+relatives, and numbered characters, are decoded. An entity that a file declares is never expanded.
+
+>>> plain = strip("<s>AT&T <B ID=1>&lt;3</B></s>", "example")
+>>> plain.text, [(tag.name, tag.offset) for tag in plain.tags]
+('AT&T <3', [('S', 0), ('B', 5), ('/B', 7), ('/S', 7)])
 """
 
+import html
 import re
 import warnings
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import NamedTuple
 
-from coreflib.document import Document, Mention, Origin
+from coreflib.document import Document, Mention, Origin, transitive_closure
 from coreflib.errors import CoreflibWarning, FormatError
-from coreflib.formats import marks, nesting, sgml
-from coreflib.partitions import transitive_closure
-from coreflib.tokenizing import token_starts, with_final_newline
+from coreflib.formats import marks, writing
+from coreflib.formats.text import token_starts, with_final_newline
+
+# MERGED formats.sgml
+
+NO_ENTITIES = "entities are never expanded. Write their text in place, and remove <!ENTITY ...>."
+
+_ESCAPE = re.compile(r"&(?:amp|AMP|lt|LT|gt|GT|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_MARKUP = re.compile(
+    r"<(?P<comment>!--)(?P<remark>(?:(?!<!--).)*?)-->"
+    r"|<(?P<name>[/!?]?[A-Za-z][\w:.-]*+)(?P<inside>(?:=\s*\"[^\"<]*\"|[^<>])*+)>"
+    rf"|(?P<escape>{_ESCAPE.pattern})|(?P<line_end>{_LINE_END.pattern})",
+    re.DOTALL,
+)
+_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
+
+
+class Tag(NamedTuple):
+    """A tag or a comment."""
+
+    name: str  # in capitals, such as "COREF" or "/COREF"; a comment's is "!--"
+    inside: str
+    offset: int  # in the text without tags
+    line: int
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        """Its attributes, with their names in capitals."""
+        found = _ATTRIBUTE.findall(self.inside)
+        return {name.upper(): unescape("".join(value)) for name, *value in found}
+
+
+@dataclass
+class Plain:
+    """A text without its tags."""
+
+    text: str = ""
+    tags: list[Tag] = field(default_factory=list)
+    line_starts: list[int] = field(default_factory=list)  # where the file's later lines begin
+    escapes: dict[int, int] = field(default_factory=dict)  # how much longer each was, by offset
+
+
+def strip(markup: str, source: str) -> Plain:
+    """Take out the tags."""
+    plain, pieces = Plain(), []
+    length = done = 0
+    for match in _MARKUP.finditer(markup):
+        kept = match["line_end"] or unescape(match["escape"] or "")
+        pieces += [markup[done : match.start()], kept]
+        length, done = length + match.start() - done + len(kept), match.end()
+        if match["escape"]:
+            plain.escapes[length - 1] = len(match[0]) - len(kept)
+        elif name := match["comment"] or match["name"]:
+            line = len(plain.line_starts) + 1
+            if name.upper() == "!ENTITY":
+                raise FormatError(source, line, NO_ENTITIES)
+            inside = match["remark"] or match["inside"] or ""
+            plain.tags.append(Tag(name.upper(), inside, length, line))
+        plain.line_starts += [length] * len(_LINE_END.findall(match[0]))
+    plain.text = "".join(pieces) + markup[done:]
+    return plain
+
+
+def unescape(text: str) -> str:
+    """Decode the standard escapes, and leave every other `&` as it is."""
+    return _ESCAPE.sub(lambda match: html.unescape(match[0]), text)
+
+
+def escape(text: str, in_attribute: bool = False) -> str:
+    """Spell a text so that none of it reads as markup."""
+    escaped = html.escape(text, quote=False)
+    return escaped.replace('"', "&quot;") if in_attribute else escaped
+
+
+# MERGED formats.muc
 
 _INLINE_TAGS = ("COREF", "ENAMEX", "TIMEX", "NUMEX", "!--")  # any other tag ends a sentence
 _LAYOUT = " word lengths\n"
@@ -29,8 +113,8 @@ _LAYOUT = " word lengths\n"
 
 def read(text: str, source: str = "<text>") -> list[Document]:
     """A document for each `<DOC>`, or one for a text that has none."""
-    plain = sgml.strip(text, source)
-    groups: list[list[sgml.Tag]] = [[]]
+    plain = strip(text, source)
+    groups: list[list[Tag]] = [[]]
     for tag in plain.tags:
         if tag.name == "DOC":
             groups.append([])
@@ -46,9 +130,7 @@ def read(text: str, source: str = "<text>") -> list[Document]:
     return documents
 
 
-def _document(
-    plain: sgml.Plain, tags: list[sgml.Tag], start: int, end: int, source: str
-) -> Document:
+def _document(plain: Plain, tags: list[Tag], start: int, end: int, source: str) -> Document:
     tags = [tag._replace(offset=tag.offset - start) for tag in tags]
     name, text = _name_and_rest(plain.text[start:end], tags)
     elements = _coref_elements(tags, source)
@@ -69,7 +151,7 @@ def _document(
     )
 
 
-def _name_and_rest(text: str, tags: list[sgml.Tag]) -> tuple[str, str]:
+def _name_and_rest(text: str, tags: list[Tag]) -> tuple[str, str]:
     """The document's number, and its text with spaces in place of that."""
     names = {}
     for tag, following in pairwise(tags):
@@ -79,9 +161,9 @@ def _name_and_rest(text: str, tags: list[sgml.Tag]) -> tuple[str, str]:
     return names.get("DOCNO", names.get("DOCID", "")).strip(), text
 
 
-def _coref_elements(tags: list[sgml.Tag], source: str) -> list[tuple[sgml.Tag, int]]:
+def _coref_elements(tags: list[Tag], source: str) -> list[tuple[Tag, int]]:
     """Each opening tag, in order, with the offset at which it is closed."""
-    opening: list[sgml.Tag] = []
+    opening: list[Tag] = []
     unclosed, ends = [], {}
     for tag in tags:
         if tag.name == "COREF":
@@ -96,7 +178,7 @@ def _coref_elements(tags: list[sgml.Tag], source: str) -> list[tuple[sgml.Tag, i
     return [(tag, ends[index]) for index, tag in enumerate(opening)]
 
 
-def _mark(tag: sgml.Tag, end: int, text: str) -> marks.Mark:
+def _mark(tag: Tag, end: int, text: str) -> marks.Mark:
     attributes = tag.attributes
     least = " ".join(attributes.get("MIN", "").split())
     labels = {"min": least, "status": attributes.get("STATUS", "").upper()}
@@ -109,7 +191,7 @@ def _mark(tag: sgml.Tag, end: int, text: str) -> marks.Mark:
     return marks.Mark([(tag.offset, end)], tag.line, stated, head)
 
 
-def _links(tags: list[sgml.Tag], source: str) -> Iterator[tuple[int, int]]:
+def _links(tags: list[Tag], source: str) -> Iterator[tuple[int, int]]:
     attributes = [tag.attributes for tag in tags]
     index_of: dict[str, int] = {}
     for index, tag in enumerate(tags):
@@ -132,7 +214,7 @@ def _links(tags: list[sgml.Tag], source: str) -> Iterator[tuple[int, int]]:
 def write(documents: Iterable[Document]) -> str:
     """A `<DOC>` for each document, with the lengths of its words in a comment."""
     return "".join(
-        f"<DOC>\n<DOCNO> {sgml.escape(document.name)} </DOCNO>\n"
+        f"<DOC>\n<DOCNO> {escape(document.name)} </DOCNO>\n"
         f"<TEXT>\n{_marked_up(document).strip()}\n</TEXT>\n"
         f"<!--{_LAYOUT}{marks.layout(document)}\n-->\n</DOC>\n"
         for document in documents
@@ -140,12 +222,12 @@ def write(documents: Iterable[Document]) -> str:
 
 
 def _marked_up(document: Document) -> str:
-    edges = nesting.edges_by_position(_tagged_spans(document))
-    no_edges, pieces = nesting.Edges[str](), []
+    edges = writing.edges_by_position(_tagged_spans(document))
+    no_edges, pieces = writing.Edges[str](), []
     for position, token in enumerate(document.tokens):
         here = edges.get(position, no_edges)
         closing = "</COREF>" * len(here.single + here.closing)
-        pieces += [*here.opening, *here.single, sgml.escape(token.word), closing, token.space_after]
+        pieces += [*here.opening, *here.single, escape(token.word), closing, token.space_after]
     return "".join(pieces)
 
 
@@ -157,7 +239,7 @@ def _tagged_spans(document: Document) -> Iterator[tuple[int, int, str]]:
         for mention in chain
         if mention.end > mention.start
     ]
-    nested = nesting.nested(spans, document.name, "muc")
+    nested = writing.nested(spans, document.name, "muc")
     antecedents: dict[int, int] = {}
     for number, (start, end, (chain, mention)) in enumerate(nested, 1):
         yield start, end, _tag(document, mention, number, antecedents.get(chain))
@@ -175,5 +257,5 @@ def _tag(document: Document, mention: Mention, number: int, antecedent: int | No
         "MIN": labels.get("min", head),
         "STATUS": labels.get("status", ""),
     }
-    pairs = (f' {k}="{sgml.escape(v, in_attribute=True)}"' for k, v in attributes.items() if v)
+    pairs = (f' {k}="{escape(v, in_attribute=True)}"' for k, v in attributes.items() if v)
     return f"<COREF{''.join(pairs)}>"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from coreflib import penn
 from coreflib.document import Document, Origin, Sentence, Token
 from coreflib.errors import FormatError
-from coreflib.tokenizing import with_final_newline
+from coreflib.formats.text import with_final_newline
 
 
 def read(text: str, source: str = "<text>") -> list[Document]:

@@ -15,12 +15,11 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from coreflib.document import Document, Origin
+from coreflib.document import Document, Origin, transitive_closure
 from coreflib.errors import FormatError
 from coreflib.files import split_lines
 from coreflib.formats import marks
-from coreflib.partitions import transitive_closure
-from coreflib.tokenizing import token_starts
+from coreflib.formats.text import token_starts
 
 _LAYER = re.compile(r"#T_(SP|CH|RL)=([^|]*)\|?(.*)")
 _ROW = re.compile(r"(\d+-\d+(?:\.\d+)?)\s+(\d{1,9})-(\d{1,9})\s+(.+)")

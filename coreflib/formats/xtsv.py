@@ -14,11 +14,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from coreflib.document import Document, Link, Mention, Origin, Sentence, Token, Zero
+from coreflib.document import (
+    Document,
+    Link,
+    Mention,
+    Origin,
+    Sentence,
+    Token,
+    Zero,
+    transitive_closure,
+)
 from coreflib.errors import CoreflibWarning, FormatError
 from coreflib.files import split_lines
-from coreflib.partitions import transitive_closure
-from coreflib.tokenizing import with_final_newline
+from coreflib.formats.text import with_final_newline
 
 _NEEDED = ("id", "form", "lemma", "xpostag", "upostag", "feats", "deprel", "head")
 _OPTIONAL = ("sent_id", "corefhead", "coreftype")

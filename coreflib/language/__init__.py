@@ -1,18 +1,18 @@
 """What the resolvers know about English: parsing, agreement, constraints and preferences."""
 
-from coreflib.language.accessibility import accessible_referents
 from coreflib.language.agreement import Agreement, Gender, Number
-from coreflib.language.binding import c_commands
-from coreflib.language.constraints import Constraints
-from coreflib.language.noun_phrases import NounPhrase, describe
-from coreflib.language.parsing import parse
-from coreflib.language.preferences import (
+from coreflib.language.constraints import (
+    Constraints,
+    accessible_referents,
+    c_commands,
     is_backgrounded,
     is_implicit_cause,
     is_parallel,
     role_rank,
     sentences_apart,
 )
+from coreflib.language.noun_phrases import NounPhrase, describe
+from coreflib.language.parsing import parse
 
 __all__ = [
     "Agreement",

@@ -6,19 +6,140 @@
 >>> captains, him = describe(document, document.mentions)
 >>> Constraints(document).objection(him, captains)
 ''
+
+Binding theory (Chomsky 1981): what the shape of a sentence says about who can corefer in it.
+
+A phrase *binds* another if it c-commands it and they corefer.
+
+- Principle A: a reflexive is bound within its domain. *Tom said that Al cut himself* is about Al.
+- Principle B: any other pronoun is not. *Tom said that Al cut him* is not about Al.
+- Principle C: a name or description is not bound at all. In *He said that Al won*, he is not Al.
+
+This is the textbook version, on Penn Treebank trees. A pronoun's domain is the nearest clause or
+noun phrase around it. A reflexive's reaches out of a noun phrase, for *a picture of himself*. Those
+trees do not show the understood subject of *Tom wants to cut him*, so the nearest noun phrase that
+c-commands such a clause stands in for it. And for B and C the binder must come first, since the
+flat trees would otherwise forbid *When Al won, he smiled*.
+
+Selectional constraints: a verb demands a certain kind of thing for its subject or object.
+
+Hobbs (1978) applied a few of these by hand, such as that dates and places cannot be moved. This is
+the nearest version that word lists allow: two demands, each made by a list of verbs.
+
+Accessibility in Discourse Representation Theory (Kamp & Reyle 1993), on NLTK's structures.
+
+A text is drawn as boxes. Negation and *every* open a box within a box, and a pronoun can reach only
+the referents of the boxes around it. Nothing here builds the boxes from English: you write them.
+
+>>> accessible_referents("([x, z], [Marta(x), -([y], [boat(y), owns(x, y)]), PRO(z), leaks(z)])")
+{'z': ['x']}
+
+Preferences: reasons to favour one candidate over another that rule nothing out.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from coreflib.document import Document
-from coreflib.language.binding import Binding
-from coreflib.language.noun_phrases import NounPhrase
+from coreflib.errors import CoreflibError
+from coreflib.language.agreement import is_year, words
+from coreflib.language.dependencies import ROLES, is_punctuation
+from coreflib.language.noun_phrases import NounPhrase, i_within_i
 from coreflib.language.speakers import Speakers
+from coreflib.runtime import remembered
+from coreflib.trees import BYTES_PER_WORD, CLAUSES, Phrase
+
+# MERGED language.binding
 
 
-def i_within_i(one: NounPhrase, other: NounPhrase) -> bool:
-    """Whether one phrase is inside the other, as *his* is in *the owner of his boat*."""
-    return one.mention.contains(other.mention) or other.mention.contains(one.mention)
+def c_commands(node: Phrase, other: Phrase) -> bool:
+    """Whether `other` is a sister of `node`, or inside one. Only branching nodes count."""
+    fork = next((above for above in ancestors(node) if len(above) > 1), None)
+    if fork is None or other.root() is not fork.root():
+        return False
+    is_outside_node = other.end <= node.start or node.end <= other.start
+    return is_outside_node and any(above is fork for above in ancestors(other))
+
+
+def binds_locally(node: Phrase, pronoun: Phrase, is_reflexive: bool) -> bool:
+    """Whether a node c-commands a pronoun from within the pronoun's domain."""
+    if not c_commands(node, pronoun):
+        return False
+    limits = CLAUSES if is_reflexive else (*CLAUSES, "NP")
+    domain = next((above for above in ancestors(pronoun) if above.category in limits), None)
+    if domain is None or domain.start <= node.start < domain.end:
+        return True
+    return domain.category in CLAUSES and node is _controller(domain)
+
+
+def ancestors(node: Phrase) -> Iterator[Phrase]:
+    """The nodes above this one, the nearest first."""
+    while (node := node.parent()) is not None:
+        yield node
+
+
+def _controller(clause: Phrase) -> Phrase | None:
+    """The understood subject of a clause that has none of its own."""
+    if any(child.category == "NP" for child in clause.children):
+        return None
+    for above in ancestors(clause):
+        if above.category in ("NP", "SBAR"):
+            return None
+        earlier = [n for n in above.children if n.category == "NP" and n.end <= clause.start]
+        if earlier:
+            return earlier[-1]
+    return None
+
+
+class Binding:
+    """The three principles, for the phrases of one document."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._nodes: dict[tuple[int, int, int], Phrase] = {}
+        self._words: dict[int, list[Phrase]] = remembered(  # by sentence, filled in as needed
+            lambda: (Binding, document), dict, size=BYTES_PER_WORD * len(document.tokens)
+        )
+
+    def violation(self, one: NounPhrase, other: NounPhrase) -> str:
+        """The principle that forbids two phrases to corefer, or the empty string.
+
+        Principle A is about a reflexive's own antecedent, so it is tested only for `one`.
+        """
+        if one.sentence != other.sentence:
+            return "principle A" if one.is_reflexive else ""
+        if one.is_reflexive:
+            is_bound = binds_locally(self.node(other), self.node(one), is_reflexive=True)
+            return "" if is_bound or one.governor == other.head else "principle A"
+        higher, lower = sorted((one, other), key=lambda phrase: phrase.head)
+        nodes = self.node(higher), self.node(lower)
+        if lower.kind != "pronoun":
+            return "principle C" if c_commands(*nodes) else ""
+        is_bound = not lower.is_reflexive and binds_locally(*nodes, is_reflexive=False)
+        return "principle B" if is_bound else ""
+
+    def node(self, phrase: NounPhrase) -> Phrase:
+        """A phrase's place in its tree: the highest noun phrase over its head that it can claim."""
+        place = phrase.head, phrase.mention.start, phrase.mention.end
+        if place not in self._nodes:
+            self._nodes[place] = self._climb(phrase)
+        return self._nodes[place]
+
+    def _climb(self, phrase: NounPhrase) -> Phrase:
+        sentence = self.document.sentences[phrase.sentence]
+        if phrase.sentence not in self._words:
+            self._words[phrase.sentence] = list(sentence.tree.subtrees(lambda n: not n.children))
+        node = self._words[phrase.sentence][phrase.head - sentence.start]
+        for above in ancestors(node):
+            overhang = self.document.tokens[phrase.mention.end : above.end]
+            fits = above.start >= phrase.mention.start and all(map(is_punctuation, overhang))
+            if above.category not in ("NP", "NML") or not fits:
+                break
+            node = above
+        return node
+
+
+# MERGED language.constraints
 
 
 def disagreement(anaphor: NounPhrase, candidate: NounPhrase) -> str:
@@ -62,3 +183,109 @@ class Constraints:
         for clash in anaphor.agreement.clashes(candidate.agreement):
             if clash != "person" or not is_own_speaker:
                 yield clash
+
+
+# MERGED language.selection
+
+
+def selectional_clash(document: Document, pronoun: NounPhrase, candidate: NounPhrase) -> str:
+    """Why the candidate makes no sense in the pronoun's place, or the empty string."""
+    if pronoun.governor is None or candidate.kind == "pronoun":
+        return ""
+    verb, noun = document.tokens[pronoun.governor].lemma, candidate.head_lemma
+    if pronoun.relation == "nsubj" and verb in words("mental-verbs", "speech-verbs"):
+        has_a_mind = candidate.agreement.is_animate is not False or noun in words("group-nouns")
+        return "" if has_a_mind or candidate.kind == "name" else f"cannot {verb}"
+    if pronoun.relation in ("obj", "nsubj:pass") and verb in words("handling-verbs"):
+        is_immovable = is_year(noun) or noun in words("time-nouns", "place-nouns")
+        return f"nothing to {verb}" if is_immovable else ""
+    return ""
+
+
+# MERGED language.accessibility
+
+
+def accessible_referents(boxes: str) -> dict[str, list[str]]:
+    """For each referent that is marked `PRO`, the other referents that it can reach."""
+    from nltk.sem.drt import DrtExpression
+    from nltk.sem.logic import LogicalExpressionException
+
+    try:
+        return dict(_pronouns(DrtExpression.fromstring(boxes).simplify(), []))
+    except LogicalExpressionException as error:
+        raise CoreflibError(f"This is not in NLTK's notation for DRT. {error}") from None
+
+
+def _pronouns(expression: Any, reachable: list[str]) -> Iterator[tuple[str, list[str]]]:
+    from nltk.sem import drt
+
+    if isinstance(expression, drt.DRS):
+        reachable = reachable + [str(referent) for referent in expression.refs]
+        # The "then" box of a conditional also sees the referents of its "if" box.
+        for inner in [*expression.conds, *filter(None, [expression.consequent])]:
+            yield from _pronouns(inner, reachable)
+    elif isinstance(expression, drt.DrtNegatedExpression):
+        yield from _pronouns(expression.term, reachable)
+    elif isinstance(expression, drt.DrtOrExpression):
+        yield from _pronouns(expression.first, reachable)
+        yield from _pronouns(expression.second, reachable)
+    elif isinstance(expression, drt.DrtApplicationExpression) and str(expression.function) == "PRO":
+        pronoun = str(expression.argument)
+        yield pronoun, [referent for referent in reachable if referent != pronoun]
+
+
+# MERGED language.preferences
+
+
+def sentences_apart(anaphor: NounPhrase, candidate: NounPhrase) -> int:
+    """Recency: how many sentences back the candidate is. Fewer is better."""
+    return anaphor.sentence - candidate.sentence
+
+
+def role_rank(phrase: NounPhrase) -> int:
+    """Grammatical role: 0 for a subject, and more for each less prominent role."""
+    return ROLES.index(phrase.role)
+
+
+def is_parallel(anaphor: NounPhrase, candidate: NounPhrase) -> bool:
+    """Parallelism: whether both play the same role in their clauses."""
+    return anaphor.role == candidate.role != "other"
+
+
+def is_implicit_cause(document: Document, anaphor: NounPhrase, candidate: NounPhrase) -> bool:
+    """Verb bias: whether the candidate is the one whom its verb makes us expect to hear about next.
+
+    *Al scared Bo because he …* goes on about Al, and *Al admired Bo because he …* about Bo. This
+    holds for the subject of a later clause, in the same sentence or the next. The verbs are on two
+    short lists, without the graded strengths that experiments find.
+    """
+    is_next = anaphor.head > candidate.head and sentences_apart(anaphor, candidate) <= 1
+    if not is_next or anaphor.role != "subject" or candidate.governor is None:
+        return False
+    verb = document.tokens[candidate.governor].lemma
+    acts = candidate.relation in ("nsubj", "obl:agent")
+    is_acted_on = candidate.relation in ("obj", "nsubj:pass")
+    return (acts and verb in words("subject-bias-verbs")) or (
+        is_acted_on and verb in words("object-bias-verbs")
+    )
+
+
+def is_backgrounded(document: Document, candidate: NounPhrase) -> bool:
+    """Aspect (Harris & Bates 2002): whether this is a progressive or pluperfect's subject.
+
+    *Al was reading when Bo rang* sets a scene, and makes Al less prominent than *Al read* would.
+    """
+    if candidate.role != "subject" or candidate.governor is None:
+        return False
+    between = document.tokens[candidate.head + 1 : candidate.governor]
+    auxiliaries = [t for t in between if t.governor == candidate.governor and t.relation == "aux"]
+    tag = document.tokens[candidate.governor].tag
+    is_progressive = tag == "VBG" and any(token.lemma == "be" for token in auxiliaries)
+    return is_progressive or any(token.word.lower() == "had" for token in auxiliaries)
+
+
+def is_main_subject(phrase: NounPhrase, document: Document) -> bool:
+    """Whether this is the subject of its sentence's main clause."""
+    if phrase.role != "subject" or phrase.governor is None:
+        return False
+    return document.tokens[phrase.governor].governor is None

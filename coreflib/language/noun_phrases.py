@@ -1,17 +1,81 @@
-"""What can be told of a mention from its words and its place in the parse."""
+"""What can be told of a mention from its words and its place in the parse.
+
+The forms of a phrase by which it can be matched with another: surname, acronym, bare words.
+
+Recognising noun phrases that refer to nothing, and so can be nobody's antecedent.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from coreflib.document import Document, Mention
-from coreflib.language.agreement import PRONOUNS, Agreement, Gender, Number
-from coreflib.language.dependencies import Dependencies
-from coreflib.language.gender import name_genders, name_positions, noun_gender
-from coreflib.language.lexicon import is_year, words
-from coreflib.language.referring import non_referring
-from coreflib.language.roles import Role, role
-from coreflib.language.tagsets import check_language
+from coreflib.language.agreement import (
+    PRONOUNS,
+    Agreement,
+    Gender,
+    Number,
+    is_year,
+    name_genders,
+    name_positions,
+    noun_gender,
+    words,
+)
+from coreflib.language.dependencies import Dependencies, Role, role
+from coreflib.language.parsing import check_language
+
+# MERGED language.referring
+
+_WEATHER = frozenset(["rain", "snow", "hail", "drizzle", "o'clock"])
+_RAISING_VERBS = frozenset(["seem", "appear", "happen", "turn", "follow", "matter"])
+_ADVERBIALS = ("obl:unmarked", "obl:tmod", "obl:npmod")
+_IDIOMS = {
+    "in": {"fact", "addition", "order", "terms", "front", "turn", "general", "particular", "case"},
+    "for": {"example", "instance"},
+    "at": {"least", "first", "all"},
+    "of": {"course"},
+    "on": {"top"},
+}
+
+
+def non_referring(syntax: Dependencies, head: int, role: Role) -> str:
+    """Why the phrase with this head refers to nothing, or the empty string if it may refer."""
+    token = syntax.tokens[head]
+    before = syntax.tokens[head - 1].word if head else ""
+    if is_pleonastic(syntax, head):
+        return "pleonastic"  # *it* rained
+    if role == "predicate" and not token.tag.startswith(("PRP", "NNP")):
+        return "predicate"  # she is *a pilot*
+    if token.word.lower() in _IDIOMS.get(before.lower(), ()):
+        return "idiom"  # in *fact*
+    if token.relation in _ADVERBIALS and token.tag not in ("PRP", "NNP"):
+        return "adverbial"  # she waited *a bit*
+    return ""
+
+
+def is_pleonastic(syntax: Dependencies, position: int) -> bool:
+    """Whether this word is a pleonastic *it*, as in *it rains* or *it is clear that she won*.
+
+    UD treebanks mark it as `expl`. spaCy calls it a subject, so three patterns stand in.
+    """
+    token = syntax.tokens[position]
+    if token.word.lower() != "it" or token.governor is None:
+        return False
+    if token.relation == "expl":
+        return True
+    if not token.relation.startswith("nsubj"):
+        return False
+    predicate = syntax.tokens[token.governor]
+    if predicate.lemma in _WEATHER:
+        return True
+    if predicate.lemma in _RAISING_VERBS or token.relation == "nsubj:pass":
+        return bool(syntax.dependents(token.governor, "ccomp"))
+    clauses = syntax.dependents(token.governor, "ccomp", "xcomp")
+    is_copular = bool(syntax.dependents(token.governor, "cop"))
+    return is_copular and any(clause > token.governor for clause in clauses)
+
+
+# MERGED language.noun_phrases
 
 Kind = Literal["pronoun", "name", "nominal"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -150,3 +214,58 @@ def _number(tag: str, word: str, lemma: str) -> Number:
     if tag == "CD":
         return Number.SINGULAR if word in ("one", "1") or is_year(word) else Number.PLURAL
     return Number.SINGULAR
+
+
+# MERGED language.forms
+
+DEMONSTRATIVES = frozenset(["this", "that", "these", "those"])
+DEFINITE_DETERMINERS = DEMONSTRATIVES | {"the"}
+POSSESSIVE_ENDINGS = frozenset(["'s", "’s", "'", "’"])
+_CLASSES = {Gender.MASCULINE: "he", Gender.FEMININE: "she", Gender.NEUTER: "it"}
+
+_COMPANY_SUFFIXES = frozenset(["co", "corp", "inc", "ltd", "plc", "llc"])
+
+
+def surname(phrase: NounPhrase) -> str:
+    """The last word of a name that may be a person's, or else the empty string."""
+    may_be_person = phrase.name and phrase.agreement.gender & Gender.PERSONAL
+    return phrase.name[-1].lower() if may_be_person else ""
+
+
+def initials(phrase: NounPhrase) -> str:
+    """The acronym that a name of several words would have: EU for *the European Union*."""
+    words = [word for word in phrase.text.split(",")[0].split("(")[0].split() if word[0].isupper()]
+    words = [word for word in words if word.lower().rstrip(".") not in {"the", *_COMPANY_SUFFIXES}]
+    return "".join(word[0] for word in words) if phrase.name and len(words) > 1 else ""
+
+
+def acronym(phrase: NounPhrase) -> str:
+    """A name in capitals without its full stops, or else the empty string."""
+    is_acronym = len(phrase.name) == 1 and phrase.name[0].isupper()
+    return phrase.name[0].replace(".", "") if is_acronym else ""
+
+
+def pronoun_class(pronoun: NounPhrase) -> str:
+    """Which of *he*, *she*, *it* and *they* a third-person pronoun is a form of."""
+    return _CLASSES.get(pronoun.agreement.gender, "they")
+
+
+def head_index(phrase: NounPhrase) -> int:
+    """Where the head is among the phrase's `words`."""
+    return phrase.mention.positions.index(phrase.head)
+
+
+def without_possessive(phrase: NounPhrase) -> tuple[str, ...]:
+    """The words of a phrase without a final possessive *'s*."""
+    return phrase.words[:-1] if phrase.words[-1] in POSSESSIVE_ENDINGS else phrase.words
+
+
+def without_determiner(phrase: NounPhrase) -> tuple[str, ...]:
+    """The words of a phrase without articles, demonstratives and a final possessive *'s*."""
+    dropped = {"a", "an", *DEFINITE_DETERMINERS}
+    return tuple(word for word in without_possessive(phrase) if word not in dropped)
+
+
+def i_within_i(one: NounPhrase, other: NounPhrase) -> bool:
+    """Whether one phrase is inside the other, as *his* is in *the owner of his boat*."""
+    return one.mention.contains(other.mention) or other.mention.contains(one.mention)

@@ -1,19 +1,137 @@
-"""Giving a text its tags, dependencies and trees, with spaCy's small English model."""
+"""Giving a text its tags, dependencies and trees, with spaCy's small English model.
 
+Telling from its tags that a document is not English, so that nothing reads it as if it were.
+
+Only these tag sets are known. A text without tags, in whatever language, passes for English.
+
+Rough dependencies for Dutch, from trees in the style of the Alpino parser, as OpenBoek has them.
+
+Each phrase has one child as its head, and the heads of its other children depend on that one's.
+The trees do not mark subjects, so those are guessed from case and order.
+"""
+
+import re
 import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from coreflib.document import Document, Sentence
+from coreflib import formats
+from coreflib.document import Document, Sentence, Token
 from coreflib.errors import CoreflibError, CoreflibWarning, MissingResource
-from coreflib.language import alpino
+from coreflib.formats.text import tokenize
 from coreflib.language.constituents import with_trees
-from coreflib.language.spacy_docs import parsed_tokens
-from coreflib.language.tagsets import tagged_language
-from coreflib.progress import progress
-from coreflib.tokenizing import tokenize
+from coreflib.language.spacy_labels import parsed_tokens
+from coreflib.runtime import progress
+
+if TYPE_CHECKING:
+    from coreflib.trees import Phrase
+
+
+# MERGED language.tagsets
+
+_SAMPLE = 20  # tokens
+_KNOWN = {  # how a tag looks, and the corpus and the model that go with it
+    "Dutch": (re.compile(r"[A-Z]+\[[\w,-]*\]"), "openboek", "dutch-ranker"),  # N[soort,mv,basis]
+    "Hungarian": (re.compile(r"(\[[^]]+\])+"), "korkor", "hungarian-zeros"),  # [/N][Acc]
+}
+
+
+def tagged_language(document: Document) -> str:
+    """The language whose tags the document has, or the empty string if it may be English."""
+    tags = [token.tag for token in document.tokens[:_SAMPLE]]
+    for language, (look, _, _) in _KNOWN.items():
+        if 2 * sum(bool(look.fullmatch(tag)) for tag in tags) > len(tags):
+            return language
+    return ""
+
+
+def corpus_in(language: str) -> str:
+    """The corpus to train on for a language."""
+    return _KNOWN[language][1] if language in _KNOWN else "ontogum"
+
+
+def check_language(document: Document, wanted: str) -> None:
+    """Refuse a document whose tags show that it is not in the wanted language."""
+    found = tagged_language(document)
+    if found and found != wanted:
+        raise CoreflibError(
+            f"{document.name} is {found}, and this reads only {wanted}. "
+            f"Resolve it with the model {_KNOWN[found][2]}, on parser or gold mentions."
+        )
+    if not found and wanted in _KNOWN and document.tokens:
+        raise CoreflibError(
+            f"{document.name} has no {wanted} tags, and coreflib cannot parse {wanted}. "
+            f"Give it the tags and syntax of the corpus {_KNOWN[wanted][1]}, or use another model."
+        )
+
+
+# MERGED language.alpino
+
+_FINITE_CLAUSES = ("SMAIN", "SSUB", "SV1")  # with the verb second, last and first
+_PRONOUN_KINDS = {"pers", "pr", "refl", "recip", "betr"}  # personal, reflexive, relative and so on
+
+
+def marks(token: Token) -> set[str]:
+    """The parts of a tag. N[soort,mv] is a noun (N) that is common (soort) and plural (mv)."""
+    return set(re.split(r"[][,]", token.tag))
+
+
+def is_nominal(token: Token) -> bool:
+    """Whether a word can head a noun phrase: a noun, a name, a pronoun, or one used as a noun."""
+    own = marks(token)
+    return bool(own & {"N", "deeleigen", "nom", *_PRONOUN_KINDS}) or {"aanw", "pron"} <= own
+
+
+def with_dependencies(document: Document) -> Document:
+    """The document with a governor and a relation for each word."""
+    if not document.has_trees:
+        raise CoreflibError(f"{document.name} is Dutch, and needs a tree for every sentence.")
+    tokens = [token._replace(governor=None, relation="root") for token in document.tokens]
+    for sentence in document.sentences:
+        _attach(sentence.tree, tokens)
+    return replace(document, tokens=tuple(tokens))
+
+
+def _attach(node: "Phrase", tokens: list[Token]) -> int:
+    """Hang the words of a phrase on its head, and return the position of that."""
+    if not node.children:
+        return node.start
+    category = node.category
+    labels = {_attach(child, tokens): child.category for child in node.children}  # by their heads
+    words = [at for at in labels if "LET" not in marks(tokens[at])]  # without punctuation
+    nouns = [at for at in words if is_nominal(tokens[at]) and labels[at] not in ("PP", "CP")]
+    verbs = [at for at in words if "WW" in marks(tokens[at])]
+    head = [
+        *{"NP": nouns, "PP": nouns, "MWU": [], "CONJ": []}.get(category, verbs),
+        *words,
+        *labels,
+    ][0]
+    subjects = [at for at in nouns if "nomin" in marks(tokens[at])]  # hij, and never hem
+    subjects += [at for at in nouns if "obl" not in marks(tokens[at])]
+
+    def relation(at: int) -> str:
+        if at not in words:
+            return "punct"
+        if category in ("MWU", "CONJ"):  # a name of several words, and a coordination
+            return "flat" if category == "MWU" else "conj"
+        if labels[at] == "PP":
+            return "nmod" if category == "NP" else "obl"
+        if category == "NP" and at < head:
+            return "nmod:poss" if marks(tokens[at]) & {"bez", "gen"} else "amod"
+        if category == "NP" and at in nouns:
+            return "flat" if at == head + 1 else "appos"
+        if at not in nouns or category == "REL":
+            return "dep"
+        return "nsubj" if category in _FINITE_CLAUSES and [at] == subjects[:1] else "obj"
+
+    for at in labels.keys() - {head}:
+        tokens[at] = tokens[at]._replace(governor=head, relation=relation(at))
+    return head
+
+
+# MERGED language.parsing
 
 MODEL = "en_core_web_sm"
 BYTE_ORDER_MARK = "\ufeff"
@@ -38,7 +156,7 @@ def ensure_parsed(text: str | Document) -> Document:
     document = as_document(text)
     language = tagged_language(document)
     if language == "Dutch" and not document.has_dependencies:
-        return alpino.with_dependencies(document)
+        return with_dependencies(document)
     if language:  # neither spaCy nor our rules for trees know it
         return document
     return with_trees(document if document.has_dependencies else _with_dependencies(document))
@@ -104,3 +222,11 @@ def _spacy_input(document: Document, sentence: Sentence) -> Any:
         spaces=[bool(token.space_after) for token in tokens],
         sent_starts=[index == 0 for index in range(len(tokens))],
     )
+
+
+def labelled(text: str) -> Document:
+    """A parsed document from bracket notation, such as `[Ada]1 met [Grace]2. [She]1 smiled.`"""
+    documents = formats.read(text, "brackets")
+    if len(documents) > 1:
+        raise CoreflibError("This text has several documents. Read it with coreflib.formats.read.")
+    return parse(documents[0])

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from coreflib.document import Document, Sentence
-from coreflib.language.agreement import Number
+from coreflib.language.agreement import Number, words
 from coreflib.language.dependencies import Dependencies
-from coreflib.language.lexicon import words
 from coreflib.language.noun_phrases import NounPhrase
 
 

@@ -1,6 +1,6 @@
 """Making training instances, and the learners that take them."""
 
-from coreflib.learning.boosting import boosted_trees
+from coreflib.learning.classifiers import boosted_trees, decision_tree, tree_rules
 from coreflib.learning.instances import (
     Instance,
     all_pairs,
@@ -9,13 +9,15 @@ from coreflib.learning.instances import (
     ng_cardie_instances,
     soon_instances,
 )
-from coreflib.learning.linear import WithIndicators, maximum_entropy, svm
+from coreflib.learning.linear import (
+    VotedPerceptron,
+    WithIndicators,
+    maximum_entropy,
+    svm,
+    voted_perceptron,
+)
 from coreflib.learning.memory import memory_based
-from coreflib.learning.perceptron import VotedPerceptron, voted_perceptron
-from coreflib.learning.rule_induction import Ripper, ripper
-from coreflib.learning.rule_lists import ripper_rules
-from coreflib.learning.selection import easy_positives
-from coreflib.learning.trees import decision_tree, tree_rules
+from coreflib.learning.ripper import Ripper, easy_positives, ripper, ripper_rules
 
 __all__ = [
     "Instance",

@@ -1,18 +1,50 @@
 """Instance creation: which pairs of phrases to train on.
 
 Nearly all pairs are not coreferent, so a classifier trained on every pair learns to say no.
+
+What learning starts from: a document's phrases, with the answer kept apart from the text.
+
+Which earlier phrases are worth scoring as a phrase's antecedent.
 """
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from coreflib.arrays import Array
-from coreflib.document import Document
+from coreflib.document import Document, chain_index
 from coreflib.language import NounPhrase
-from coreflib.learning.candidates import WINDOW, candidate_pairs
-from coreflib.metrics.counts import chain_index
+from coreflib.learning.arrays import Array, numbered
+from coreflib.runtime import fingerprint
+
+# MERGED learning.candidates
+
+WINDOW = 50
+_SAME_HEAD_LIMIT = 10
+
+
+def candidate_pairs(
+    phrases: Sequence[NounPhrase], window: int | None = WINDOW
+) -> tuple[Array, Array]:
+    """The antecedents and anaphors of the pairs that `Pairs.within` describes."""
+    by_head: dict[str, list[int]] = defaultdict(list)
+    antecedents: list[int] = []
+    counts = []
+    for anaphor, phrase in enumerate(phrases):
+        first = 0 if window is None else max(0, anaphor - window)
+        namesakes = by_head[phrase.head_lemma]
+        distant = [index for index in namesakes[-_SAME_HEAD_LIMIT:] if index < first]
+        antecedents += [*distant, *range(first, anaphor)]
+        counts.append(len(distant) + anaphor - first)
+        namesakes.append(anaphor)
+    anaphors = np.repeat(np.arange(len(phrases)), np.array(counts, dtype=np.intp))
+    return np.array(antecedents, dtype=np.intp), anaphors
+
+
+# MERGED learning.instances
 
 
 class Instance(NamedTuple):
@@ -94,3 +126,47 @@ def labels_of(entities: Sequence[Hashable | None]) -> Array:
     first: dict[Hashable, int] = {}
     labels = [at if e is None else first.setdefault(e, at) for at, e in enumerate(entities)]
     return np.array(labels, dtype=np.intp)
+
+
+# MERGED learning.texts
+
+Item = TypeVar("Item")
+
+_FOLDS = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TrainingText:
+    """`entities[k]` names the chain of `phrases[k]`. It is None if that phrase is in no chain."""
+
+    document: Document  # without its annotation
+    phrases: Sequence[NounPhrase]
+    entities: Sequence[Hashable | None]
+
+    @classmethod
+    def of(cls, key: Document, phrases: Sequence[NounPhrase]) -> Self:
+        """Some phrases of a document, labelled from its chains."""
+        return cls(key.without_annotation(), phrases, entities_of(phrases, key))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the text, the phrases and the labels."""
+        return fingerprint(content(self.document, self.phrases), self.entities)
+
+
+def content(document: Document, phrases: Sequence[NounPhrase]) -> tuple[object, ...]:
+    """All that a feature can see of a document, for a cache key."""
+    fields = [getattr(document, name) for name in document.__dataclass_fields__ if name != "origin"]
+    return fields, list(phrases)
+
+
+def fold_numbers(documents: Sequence[Document]) -> list[int]:
+    """For cross-fitting, the documents dealt into three folds. Copies of a text stay together."""
+    texts, _ = numbered(document.words for document in documents)
+    return (texts % _FOLDS).tolist()
+
+
+def outside_each_fold(items: Sequence[Item], folds: Sequence[int]) -> Iterator[list[Item]]:
+    """For each fold in turn, the items that are not in it."""
+    for left_out in sorted(set(folds)):
+        yield [item for item, fold in zip(items, folds, strict=True) if fold != left_out]

@@ -1,21 +1,144 @@
-"""Linear learners, which add up a weight for each thing that is true of a pair."""
+"""Sorting each feature's values into a few bins, and turning bins into yes-or-no indicators.
 
+A linear model gives a column one weight, so it would take category 6 for twice category 3. With an
+indicator for each bin, every value gets a weight of its own.
+
+>>> rows = np.array([[0.0], [0.5], [1.0], [1.0]])
+>>> Bins.of(rows).indicators(rows).toarray().astype(int).tolist()
+[[1, 0, 0], [0, 1, 0], [0, 0, 0], [0, 0, 0]]
+
+Linear learners, which add up a weight for each thing that is true of a pair.
+
+The voted perceptron (Freund & Schapire 1999).
+
+A perceptron changes its weights at every mistake. On noisy data it never settles, and its last
+weights are an accident of the last few rows. So we keep every version, and let each vote as many
+times as it survived rows.
+
+>>> rows, labels = [[0], [1], [2], [3]], ["no", "no", "yes", "yes"]
+>>> VotedPerceptron(epochs=20, shuffle=False).fit(rows, labels).predict([[0], [3]]).tolist()
+['no', 'yes']
+
+Rates: how a word, which no tree can split on, becomes a number that one can.
+
+A value is replaced by the share of its training examples that were positive. A rare value says
+little, so its rate is drawn towards the overall one.
+
+>>> rates = Rates.count(["it", "it", "it", "ferry"], [True, True, True, False])
+>>> rates.of(["it", "ferry", "never seen"]).round(2).tolist()
+[0.84, 0.62, 0.75]
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse import csr_array
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
+from sklearn.utils import check_random_state
 
-from coreflib.arrays import Array, checked
-from coreflib.learning.bins import Bins, distinct_rows
-from coreflib.learning.classifier import (
+from coreflib.errors import CoreflibError, at_least
+from coreflib.learning.arrays import Array, checked
+from coreflib.learning.classifiers import (
     BinaryClassifier,
     new_learner,
     no_and_yes,
     probability_of_yes,
 )
+
+# MERGED learning.bins
+
+MOST_BINS = 64
+_QUANTILES = 24
+
+
+@dataclass(frozen=True)
+class Bins:
+    """Column k is cut at `cuts[k]`, and its fullest bin is `usual[k]`. Both can be saved as JSON.
+
+    With up to 64 values, a column has a bin for each. Otherwise its commonest value has one, and
+    the rest share about 24 of equal size. A new value goes with the nearest known one.
+    """
+
+    cuts: list[list[float]]
+    usual: list[int]
+
+    def __post_init__(self) -> None:
+        for cuts, usual in zip(self.cuts, self.usual, strict=True):
+            rises = (np.diff(checked(cuts, (len(cuts),))) >= 0).all()
+            if not (rises and type(usual) is int and 0 <= usual <= len(cuts) < MOST_BINS):
+                raise CoreflibError("its bins are inconsistent")
+
+    @classmethod
+    def of(cls, rows: Array) -> Self:
+        """The bins that suit some training rows."""
+        found = [_cut(column) for column in rows.T]
+        return cls([cuts for cuts, _ in found], [usual for _, usual in found])
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any], width: int) -> Self:
+        """Saved bins, which must be for rows of `width` features."""
+        bins = cls(**data)
+        if len(bins.cuts) != width:
+            raise CoreflibError("its bins do not fit its features")
+        return bins
+
+    @property
+    def size(self) -> int:
+        """The number of bins in all columns together."""
+        return sum(len(cuts) + 1 for cuts in self.cuts)
+
+    def codes(self, rows: Array) -> Array:
+        """The rows, with each value replaced by the number of its bin."""
+        codes = np.empty(rows.shape, dtype=np.uint8, order="F")
+        for column, cuts in enumerate(self.cuts):
+            codes[:, column] = np.searchsorted(cuts, rows[:, column])
+        return codes
+
+    def indicators(self, rows: Array) -> csr_array:
+        """A column for each bin. The usual bins stay empty, which keeps the matrix sparse."""
+        codes = self.codes(rows)
+        is_unusual = codes != np.array(self.usual)
+        first = np.cumsum([0] + [len(cuts) + 1 for cuts in self.cuts[:-1]], dtype=np.int32)
+        columns = (first + codes)[is_unusual]
+        starts = np.append(0, is_unusual.sum(axis=1)).cumsum(dtype=np.int32)
+        return csr_array((np.ones(len(columns)), columns, starts), shape=(len(rows), self.size))
+
+
+def _cut(column: Array) -> tuple[list[float], int]:
+    values, counts = np.unique(column, return_counts=True)
+    commonest = counts.argmax()
+    after = np.arange(len(values) - 1)  # the values after which to cut
+    if len(values) > MOST_BINS:
+        counts[commonest] = 0
+        shares = np.arange(1, _QUANTILES) / _QUANTILES
+        quantiles = np.searchsorted(counts.cumsum(), shares * counts.sum())
+        after = np.intersect1d(after, [*quantiles, commonest - 1, commonest])
+    cuts = (values[after].astype(float) + values[after + 1]) / 2
+    return cuts.tolist(), int(np.searchsorted(cuts, values[commonest]))
+
+
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
+    """The distinct rows, and for each given row its place among them."""
+    packed = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
+    _, first, places = np.unique(packed, return_index=True, return_inverse=True)
+    return rows[first], places
+
+
+def tally(rows: Array, labels: Array) -> tuple[Array, Array]:
+    """The distinct rows, and how often each is labelled "no" and "yes"."""
+    distinct, places = distinct_rows(rows)
+    return distinct, np.bincount(2 * places + labels, minlength=2 * len(distinct)).reshape(-1, 2)
+
+
+# MERGED learning.linear
 
 
 class WithIndicators(BinaryClassifier):
@@ -86,3 +209,140 @@ class PlainLinear:
     def predict_proba(self, rows: Any) -> Array:
         """For each row, the probabilities of "no" and "yes"."""
         return no_and_yes(expit(rows @ np.array(self.weights) + self.bias))
+
+
+# MERGED learning.perceptron
+
+_BATCH = 1024  # rows that are made dense at a time
+_LOOK_AHEAD = 48  # rows that are tested at a time for the next mistake
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class VotedPerceptron(BinaryClassifier):
+    """Its probability is the share of the votes for "yes".
+
+    With `average=True`, the versions' weights are averaged instead, as the paper also proposes, and
+    the score is the sigmoid of the margin. Then scoring no longer slows with every mistake made.
+
+    Departures: there is no kernel, and a constant feature is added as a bias.
+    """
+
+    _accept_sparse = "csr"
+
+    epochs: int = 3
+    average: bool = False
+    shuffle: bool = True
+    random_state: int | None = None
+
+    def learn(self, rows: Any, labels: Array) -> "PlainVotes | PlainLinear":
+        arrange = check_random_state(self.random_state).permutation if self.shuffle else np.arange
+        epochs = at_least(1, "epochs", self.epochs)
+        order = np.concatenate([arrange(len(labels)) for _ in range(epochs)])
+        signed = _with_bias(rows)
+        signed.data *= np.repeat(np.where(labels, 1, -1), np.diff(signed.indptr))
+        times = np.array(list(mistakes(signed, order)))
+        updates = signed[order[times]]
+        if self.average:  # an update is part of every version from its own time on
+            *weights, bias = (updates.T @ (1 - times / len(order))).tolist()
+            return PlainLinear(weights, bias)
+        votes = np.diff(times, append=len(order))
+        lists = (a.tolist() for a in (updates.data, updates.indices, updates.indptr, votes))
+        return PlainVotes(rows.shape[1], *lists)
+
+
+def voted_perceptron(average: bool = False) -> WithIndicators:
+    """Freund & Schapire's (1999) learner on indicators. With many features, choose `average`."""
+    return WithIndicators(VotedPerceptron(average=average))
+
+
+def mistakes(signed: sparse.csr_array, order: Array) -> Iterator[int]:
+    """The times at which a perceptron errs, on rows that are multiplied by their labels, ±1."""
+    weights = np.zeros(signed.shape[1])
+    for start in range(0, len(order), _BATCH):
+        rows, at = signed[order[start : start + _BATCH]].toarray(), 0
+        while at < len(rows):
+            is_wrong = rows[at : at + _LOOK_AHEAD] @ weights <= 0
+            if is_wrong.any():
+                at += int(is_wrong.argmax())
+                weights += rows[at]
+                yield start + at
+                at += 1
+            else:
+                at += _LOOK_AHEAD
+
+
+@dataclass(frozen=True)
+class PlainVotes:
+    """Version k of the weights is the sum of updates 0 to k, and has `votes[k]` votes.
+
+    Update k has the `values` in the `columns` between `starts[k]` and `starts[k + 1]`.
+    """
+
+    width: int
+    values: list[float]
+    columns: list[int]
+    starts: list[int]
+    votes: list[int]
+
+    def __post_init__(self) -> None:
+        checked(self.values, (self.starts[-1],))
+        checked(self.votes, (max(1, len(self.starts) - 1),), least=1)
+        self._updates.check_format()
+
+    @cached_property
+    def _updates(self) -> sparse.csr_array:
+        lists = self.values, self.columns, self.starts
+        return sparse.csr_array(lists, shape=(len(self.votes), self.width + 1))
+
+    def predict_proba(self, rows: Any) -> Array:
+        """For each row, the shares of the votes for "no" and "yes". An abstention is split."""
+        rows, votes = _with_bias(rows), np.array(self.votes)
+        weights, balance = np.zeros((1, self.width + 1)), np.zeros(rows.shape[0])
+        step = max(1, min(_BATCH, 2**22 // len(balance)))
+        for start in range(0, len(votes), step):
+            weights = weights[-1] + self._updates[start : start + step].toarray().cumsum(axis=0)
+            balance += np.sign(rows @ weights.T) @ votes[start : start + step]
+        return no_and_yes((1 + balance / votes.sum()) / 2)
+
+
+def _with_bias(rows: Any) -> sparse.csr_array:
+    parts = rows, np.ones((rows.shape[0], 1))
+    return sparse.hstack([sparse.csr_array(part) for part in parts], format="csr", dtype=float)
+
+
+# MERGED learning.rates
+
+_PRIOR_EXAMPLES = 5
+
+
+def smoothed(positive: Any, seen: Any, overall: float) -> Any:
+    """The share of positives, as if there had been a few more examples at the overall rate."""
+    return (positive + _PRIOR_EXAMPLES * overall) / (seen + _PRIOR_EXAMPLES)
+
+
+@dataclass(frozen=True)
+class Rates:
+    """For each value, how many examples were positive and how many there were."""
+
+    counts: dict[str, list[int]]
+    overall: float
+
+    @classmethod
+    def count(cls, values: Sequence[str], labels: Sequence[Any]) -> Self:
+        """The rates of some values, given the label of each."""
+        seen, positive = Counter(values), Counter(compress(values, labels))
+        counts = {value: [positive[value], n] for value, n in seen.items()}
+        return cls(counts, positive.total() / max(1, len(values)))
+
+    def of(self, values: Iterable[str], without: "Rates | None" = None) -> Array:
+        """The rate of each value. `without` takes away some examples, such as one document's."""
+        values = list(values)
+        positive, seen = self._counts(values) - (without._counts(values) if without else 0)
+        return smoothed(positive, seen, self.overall)
+
+    def without_rare(self, copies: int = 1) -> Self:
+        """A much smaller table, without the values that were seen once in each copy of a text."""
+        return type(self)({v: n for v, n in self.counts.items() if n[1] > copies}, self.overall)
+
+    def _counts(self, values: list[str]) -> Array:
+        return np.array([self.counts.get(value, (0, 0)) for value in values]).reshape(-1, 2).T

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from scipy.stats import entropy
 
-from coreflib.arrays import Array, checked
-from coreflib.errors import CoreflibError
-from coreflib.learning.bins import MOST_BINS, Bins, distinct_rows, tally
-from coreflib.learning.classifier import BinaryClassifier, no_and_yes
-from coreflib.settings import at_least
+from coreflib.errors import CoreflibError, at_least
+from coreflib.learning.arrays import Array, checked
+from coreflib.learning.classifiers import BinaryClassifier, no_and_yes
+from coreflib.learning.linear import MOST_BINS, Bins, distinct_rows, tally
 
 _DISTANCES_AT_ONCE = 2**18
 

@@ -7,19 +7,40 @@ of the same for its group. Training raises the probability of each group's right
 >>> groups, is_right = np.array([0, 0, 1, 1]), np.array([True, False, False, True])
 >>> maximum_entropy_ranker(rows, groups, is_right).probabilities(rows, groups).round(1).tolist()
 [0.6, 0.4, 0.4, 0.6]
+
+The structured perceptron with latent antecedents (Fernandes, dos Santos & Milidiú 2012).
+
+Each phrase has one arc, to an earlier phrase or to a root that stands for "new entity", so the arcs
+of a document form a tree. An arc is a row, a phrase's arcs are a group, and an arc to the root has
+no row and scores 0. The key gives chains and not arcs, so many trees are right. We learn towards
+whichever of them the present weights like best: the *latent* tree.
+
+Choosing one of many candidates by matches between two: who meets whom, and who wins in the end.
+
+Candidates are numbered from the closest, and `beats[a][b]` says whether a wins against b. Here 0
+beats 1, which beats 2, which beats 0, so the way the matches are arranged decides.
+
+>>> beats = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
+>>> elimination(beats).winner, round_robin(beats).winner
+(2, 0)
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from numbers import Real
-from typing import Any, Self
+from itertools import combinations
+from numbers import Integral, Real
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
 
-from coreflib.arrays import Array, checked
 from coreflib.errors import CoreflibError
-from coreflib.learning.bins import Bins
+from coreflib.learning.arrays import Array, checked
+from coreflib.learning.linear import Bins
+
+# MERGED learning.ranking
 
 
 @dataclass(frozen=True)
@@ -135,3 +156,128 @@ def indicators(bins: Bins, rows: Array, kinds: Array | None, kind_count: int) ->
         block.indices += (kinds.astype(np.int32) * width).repeat(np.diff(block.indptr))
     parts = (block.data, block.indices, block.indptr)
     return csr_array(parts, shape=(len(rows), kind_count * width))
+
+
+# MERGED learning.latent_trees
+
+
+class Arcs(NamedTuple):
+    """Possible links, each with its anaphor, its label and the number of the anaphor's kind."""
+
+    rows: Array
+    anaphors: Array
+    is_right: Array
+    kinds: Array
+
+    @classmethod
+    def joined(cls, documents: Sequence["Arcs"]) -> "Arcs":
+        """The arcs of several documents, in which no two anaphors share a number."""
+        return cls(*map(np.concatenate, zip(*documents, strict=True)))
+
+
+def best_tree(scores: Array, anaphors: Array) -> Array:
+    """The arcs of the best tree, less those to the root.
+
+    Arcs point backwards, so they can form no cycle, and each phrase may simply take its best.
+    """
+    best = best_rows(scores, anaphors)
+    return best[scores[best] > 0]
+
+
+def latent_tree(scores: Array, anaphors: Array, is_right: Array) -> Array:
+    """The arcs of the best right tree. Only a phrase with no right arc goes to the root."""
+    right = np.flatnonzero(is_right)
+    return right[best_rows(scores[right], anaphors[right])]
+
+
+def arc_costs(anaphors: Array, is_right: Array, root_cost: float) -> Array:
+    """What each arc costs beyond its phrase's arc to the root.
+
+    A wrong arc costs 1, and a wrong arc to the root costs `root_cost`.
+    """
+    return ~is_right - root_cost * np.isin(anaphors, anaphors[is_right])
+
+
+def latent_perceptron(
+    documents: Sequence[Arcs],
+    kind_count: int = 1,
+    *,
+    epochs: int = 20,
+    margin: float = 100.0,
+    root_cost: float = 1.5,
+    random_state: int | None = 0,
+) -> Ranker:
+    """Visit each document `epochs` times, and return the average of the weights along the way."""
+    if not (isinstance(epochs, Integral) and epochs > 0):
+        raise CoreflibError(f"`epochs` must be a whole number from 1, not {epochs!r}.")
+    if not all(isinstance(each, Real) and 0 <= each < np.inf for each in (margin, root_cost)):
+        raise CoreflibError("`margin` and `root_cost` must be numbers from 0.")
+    bins = Bins.of(np.vstack([arcs.rows for arcs in documents]))
+    matrices = [indicators(bins, arcs.rows, arcs.kinds, kind_count) for arcs in documents]
+    costs = [margin * arc_costs(arcs.anaphors, arcs.is_right, root_cost) for arcs in documents]
+    weights, total = np.zeros((2, matrices[0].shape[1]))
+    random = np.random.default_rng(random_state)
+    for _ in range(epochs):
+        for index in random.permutation(len(documents)):
+            arcs, matrix = documents[index], matrices[index]
+            scores = matrix @ weights
+            wanted = latent_tree(scores, arcs.anaphors, arcs.is_right)
+            # Mistakes get a head start, so the right tree has to win by a margin.
+            predicted = best_tree(scores + costs[index], arcs.anaphors)
+            weights += matrix[wanted].sum(axis=0) - matrix[predicted].sum(axis=0)
+            total += weights
+    return Ranker(bins, (total / (epochs * len(documents))).tolist(), kind_count, may_abstain=True)
+
+
+# MERGED learning.tournaments
+
+Beats = Sequence[Sequence[int]]
+
+
+class Outcome(NamedTuple):
+    """The overall winner, and the matches that were played, each as (winner, loser)."""
+
+    winner: int
+    matches: list[tuple[int, int]]
+
+
+def elimination(beats: Beats) -> Outcome:
+    """The two closest meet, and each match's winner meets the next candidate back."""
+    champion, matches = 0, []
+    for challenger in _candidates(beats)[1:]:
+        matches.append(_match(beats, champion, challenger))
+        champion = matches[-1][0]
+    return Outcome(champion, matches)
+
+
+def round_robin(beats: Beats) -> Outcome:
+    """Every candidate meets every other, and the most wins decide. A tie goes to the closer."""
+    matches = [_match(beats, a, b) for a, b in combinations(_candidates(beats), 2)]
+    wins = Counter(winner for winner, _ in matches)
+    return Outcome(max(_candidates(beats), key=lambda each: wins[each]), matches)
+
+
+def training_matches(anaphors: Array, is_right: Array) -> tuple[Array, Array]:
+    """Each anaphor's closest right row against each of its wrong rows, as (farther, closer).
+
+    An anaphor's rows stand together, in the order of the text. The anaphors must be ascending.
+    """
+    right = closest_right(anaphors, is_right)
+    wrong = np.flatnonzero(~is_right & np.isin(anaphors, anaphors[right]))
+    rivals = right[np.searchsorted(anaphors[right], anaphors[wrong])]
+    return np.minimum(rivals, wrong), np.maximum(rivals, wrong)
+
+
+def twin_rows(rows: Array, farther: Array, closer: Array) -> Array:
+    """A row for each match: both candidates' features, and how many places apart they stand."""
+    return np.column_stack([rows[farther], rows[closer], (closer - farther).astype(rows.dtype)])
+
+
+def _match(beats: Beats, closer: int, farther: int) -> tuple[int, int]:
+    return (closer, farther) if beats[closer][farther] else (farther, closer)
+
+
+def _candidates(beats: Beats) -> range:
+    if not len(beats) or any(len(row) != len(beats) for row in beats):
+        raise CoreflibError("`beats` needs a row and a column for each of one or more candidates.")
+    return range(len(beats))

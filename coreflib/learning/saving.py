@@ -10,14 +10,17 @@ from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from coreflib.errors import CoreflibError
-from coreflib.learning.bins import Bins
-from coreflib.learning.boosting import PlainForest
-from coreflib.learning.linear import IndicatorModel, PlainLinear, WithIndicators
+from coreflib.learning.classifiers import PlainForest, PlainTree
+from coreflib.learning.linear import (
+    Bins,
+    IndicatorModel,
+    PlainLinear,
+    PlainVotes,
+    VotedPerceptron,
+    WithIndicators,
+)
 from coreflib.learning.memory import MemoryBased, PlainMemory
-from coreflib.learning.perceptron import PlainVotes, VotedPerceptron
-from coreflib.learning.rule_induction import Ripper
-from coreflib.learning.rule_lists import PlainRules
-from coreflib.learning.trees import PlainTree
+from coreflib.learning.ripper import PlainRules, Ripper
 
 LEARNERS: dict[str, Any] = {
     "decision-tree": DecisionTreeClassifier,

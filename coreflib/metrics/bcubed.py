@@ -4,11 +4,26 @@ A mention that the other side lacks earns nothing, as in the reference scorer (P
 
 >>> b_cubed([{"a", "b", "c"}], [{"a", "b"}, {"c"}])
 Score(recall=0.556, precision=1.000, f1=0.714)
+
+Other treatments of *twinless* mentions, which only one side has.
+
+B³ and CEAF were defined for a response with the key's own mentions. Today a twinless mention simply
+earns nothing (Pradhan et al. 2014). Papers from before then each made a choice of their own, and
+their scores can be compared only with scores that make the same one.
+
+>>> key, response = [{"a", "b", "c"}], [{"a", "b", "x"}, {"y"}]
+>>> b_cubed_all(key, response)
+Score(recall=0.556, precision=0.667, f1=0.606)
+>>> b_cubed_zero(key, response)
+Score(recall=0.444, precision=1.000, f1=0.615)
 """
 
 from collections.abc import Iterator
 
-from coreflib.metrics.counts import Counts, Partition, Score, Term, chain_index, cut
+from coreflib.document import chain_index
+from coreflib.metrics.counts import Counts, Partition, Score, Term, cut
+
+# MERGED metrics.bcubed
 
 
 def b_cubed(key: Partition, response: Partition) -> Score:
@@ -23,3 +38,34 @@ def b_cubed(key: Partition, response: Partition) -> Score:
                     yield Term([mention], len(together) / len(chain), 1, (together, chain))
 
     return Score(Counts.of(shares(key, response)), Counts.of(shares(response, key)))
+
+
+# MERGED metrics.twinless
+
+
+def b_cubed_all(key: Partition, response: Partition) -> Score:
+    """B³-all (Stoyanov et al. 2009): a twinless mention counts as alone on the other side."""
+    plain = b_cubed(key, response)
+    return Score(
+        Counts.of(_with_itself(plain.recall_counts)),
+        Counts.of(_with_itself(plain.precision_counts)),
+    )
+
+
+def _with_itself(counts: Counts) -> Iterator[Term]:
+    for term in counts.terms:
+        together, chain = term.evidence
+        yield term if together else Term(term.subject, 1 / len(chain), 1, (term.subject, chain))
+
+
+def b_cubed_zero(key: Partition, response: Partition) -> Score:
+    """B³-0 (Stoyanov et al. 2009): the response loses all its twinless mentions."""
+    known = chain_index(key)
+    trimmed = ([mention for mention in chain if mention in known] for chain in response)
+    return b_cubed(key, [chain for chain in trimmed if chain])
+
+
+def without_twinless_singletons(key: Partition, response: Partition) -> Partition:
+    """Rahman & Ng (2009): the response, less the twinless mentions that it left unlinked."""
+    known = chain_index(key)
+    return [chain for chain in response if len(chain) > 1 or any(m in known for m in chain)]

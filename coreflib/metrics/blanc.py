@@ -13,15 +13,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from coreflib.metrics.counts import (
-    Counts,
-    Partition,
-    Score,
-    Term,
-    chain_index,
-    pairs_in,
-    twinned_pieces,
-)
+from coreflib.document import chain_index
+from coreflib.metrics.counts import Counts, Partition, Score, Term, pairs_in, twinned_pieces
 
 
 def blanc(key: Partition, response: Partition) -> Blanc:

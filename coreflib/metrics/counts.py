@@ -74,11 +74,6 @@ class Score:
         return f"Score(recall={self.recall:.3f}, precision={self.precision:.3f}, f1={self.f1:.3f})"
 
 
-def chain_index(partition: Partition) -> dict[Hashable, int]:
-    """For each mention, the index of its chain."""
-    return {mention: index for index, chain in enumerate(partition) for mention in chain}
-
-
 def homes(partition: Partition) -> dict[Hashable, set[int]]:
     """For each mention, the indices of all its chains. A proper partition gives it one."""
     found: dict[Hashable, set[int]] = {}

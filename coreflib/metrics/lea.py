@@ -9,15 +9,8 @@ Score(recall=0.333, precision=0.667, f1=0.444)
 
 from collections.abc import Iterator
 
-from coreflib.metrics.counts import (
-    Counts,
-    Partition,
-    Score,
-    Term,
-    chain_index,
-    pairs_in,
-    twinned_pieces,
-)
+from coreflib.document import chain_index
+from coreflib.metrics.counts import Counts, Partition, Score, Term, pairs_in, twinned_pieces
 
 
 def lea(key: Partition, response: Partition) -> Score:

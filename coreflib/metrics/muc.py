@@ -8,7 +8,8 @@ Score(recall=0.500, precision=1.000, f1=0.667)
 
 from collections.abc import Iterator
 
-from coreflib.metrics.counts import Counts, Partition, Score, Term, chain_index, cut
+from coreflib.document import chain_index
+from coreflib.metrics.counts import Counts, Partition, Score, Term, cut
 
 
 def muc(key: Partition, response: Partition) -> Score:

@@ -1,18 +1,294 @@
-"""Scoring a response against a key with every metric."""
+"""Scoring a response against a key with every metric.
 
-from coreflib.metrics.bcubed import b_cubed
+From whatever was passed to `score`, to pairs of partitions that a metric can take.
+
+For each document: warn of repeated mentions, drop singletons if asked, and match the mentions.
+
+All the scores of one response, with the settings under which they hold.
+
+Mention detection asks only whether the right phrases were found, however they were linked.
+
+>>> mention_detection([{"a", "b", "c"}], [{"a"}, {"b"}, {"x", "y"}])
+Score(recall=0.667, precision=0.500, f1=0.571)
+
+Plain-text tables.
+"""
+
+from __future__ import annotations
+
+import warnings
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from coreflib.document import Document, Mention, chain_index, syntactic_head
+from coreflib.errors import CoreflibError, CoreflibWarning, check_choice
+from coreflib.metrics import matching
+from coreflib.metrics.bcubed import b_cubed, b_cubed_all, b_cubed_zero, without_twinless_singletons
 from coreflib.metrics.blanc import blanc
 from coreflib.metrics.ceaf import ceaf_e, ceaf_m
-from coreflib.metrics.comparison import Comparison, Scorable, compare
-from coreflib.metrics.conventions import Metric
-from coreflib.metrics.counts import Score
-from coreflib.metrics.detection import mention_detection
+from coreflib.metrics.counts import Counts, Partition, Score, Term
 from coreflib.metrics.lea import lea
-from coreflib.metrics.matching import MATCHES
+from coreflib.metrics.matching import MATCHES, pair_documents
 from coreflib.metrics.muc import muc
-from coreflib.metrics.report import Report
-from coreflib.metrics.twinless import b_cubed_all, b_cubed_zero, without_twinless_singletons
-from coreflib.settings import check_choice
+from coreflib.metrics.official import Conventions, CorefUD, Metric, Reference
+
+# MERGED metrics.comparison
+
+Scorable = Document | Iterable[Document] | Iterable[Collection[Hashable]]
+
+
+class RepeatedMentions(CoreflibWarning):
+    """A side lists a mention more than once."""
+
+
+class Comparison(NamedTuple):
+    """Two partitions of numbers, which are quick to look up. Each is an index into `mentions`."""
+
+    document: Document | None  # the key, if it came as one
+    key: Partition
+    response: Partition
+    mentions: Sequence[Any]
+    conventions: Conventions
+    has_repeats: bool
+
+
+def compare(key: Scorable, response: Scorable, singletons: str, match: str) -> list[Comparison]:
+    """One comparison for each document of the key, or a single one for bare partitions."""
+    keys, responses = _items(key), _items(response)
+    are_documents = {isinstance(item, Document) for item in keys + responses}
+    if True not in are_documents:
+        if match != "exact":
+            raise CoreflibError(f"Only documents have heads, so match={match!r} needs documents.")
+        return [_compare((keys, responses), (None, None), Reference(), singletons)]
+    if False in are_documents:
+        raise CoreflibError("Score documents against documents, or chains against chains.")
+    pairs = pair_documents(keys, responses)
+    conventions = CorefUD() if all(map(_is_conllu, keys)) else Reference()
+    return [_compare_documents(pair, conventions, singletons, match) for pair in pairs]
+
+
+def _compare_documents(
+    pair: tuple[Document, Document], conventions: Conventions, singletons: str, match: str
+) -> Comparison:
+    if not all(map(_is_conllu, pair)) and any(document.zeros for document in pair):
+        pair = _without_inner_zeros(pair[0]), _without_inner_zeros(pair[1])
+    if match == "exact" and not any(document.zeros for document in pair):
+        return _compare([document.chains for document in pair], pair, conventions, singletons)
+    sides = [matching.spans(document, match) for document in _with_heads(pair, match)]
+    return _compare(sides, pair, conventions, singletons, match)
+
+
+def _without_inner_zeros(document: Document) -> Document:
+    """Only CoNLL-U can say that a phrase has a zero in it, so elsewhere its words must do."""
+    chains = (
+        tuple(replace(m, zeros=(), head=None) if m.zeros and m.positions else m for m in chain)
+        for chain in document.chains
+    )
+    return replace(document, chains=tuple(chains))
+
+
+def _compare(
+    sides: Sequence[Any],
+    documents: Sequence[Document | None],
+    conventions: Conventions,
+    singletons: str,
+    match: str | None = None,  # None if only equal mentions match
+) -> Comparison:
+    repeats = [_repeats(chains) for chains in sides]
+    for side, document, repeated in zip(("key", "response"), documents, repeats, strict=True):
+        if repeated:
+            _warn_of_repeats(side, document, repeated, conventions)
+    has_repeats = any(repeats)
+    if has_repeats:
+        sides = [conventions.as_read(chains) for chains in sides]
+    smallest = 1 if singletons == "keep" else 2
+    key, response = ([chain for chain in side if len(chain) >= smallest] for side in sides)
+    if match:
+        response = matching.with_twins(key, response, match)
+    if has_repeats:
+        response = list(conventions.as_matched(key, response))
+    numbers: dict[Any, int] = {}
+    key, response = (
+        [[numbers.setdefault(mention, len(numbers)) for mention in chain] for chain in side]
+        for side in (key, response)
+    )
+    mentions = [span.mention for span in numbers] if match else list(numbers)
+    return Comparison(documents[0], key, response, mentions, conventions, has_repeats)
+
+
+def _items(side: Any) -> list[Any]:
+    is_one = isinstance(side, Document) or hasattr(side, "document")
+    items = list(side) if isinstance(side, Iterable) and not is_one else [side]
+    items = [getattr(item, "document", item) for item in items]  # a resolver's result holds one
+    if not all(isinstance(item, Document | set | frozenset | list | tuple) for item in items):
+        raise CoreflibError(
+            "score() compares documents, or lists of chains such as [{'a', 'b'}, {'c'}]. "
+            "Read a file with coreflib.load() first."
+        )
+    return items
+
+
+def _repeats(chains: Partition) -> list[Any]:
+    try:
+        copies = Counter(mention for chain in chains for mention in chain)
+    except TypeError:
+        problem = "A mention must be hashable. Write a span as a tuple, (3, 5), not as a list."
+        raise CoreflibError(problem) from None
+    return [mention for mention, count in copies.items() if count > 1]
+
+
+def _warn_of_repeats(
+    side: str, document: Document | None, repeated: list[Any], conventions: Conventions
+) -> None:
+    if document is None:
+        where, listed = f"The {side}", [repr(mention) for mention in repeated]
+    else:
+        source = f"{document.origin.source}: " if document.origin.source else ""
+        where, listed = f"{source}{document.name} in the {side}", list(_cited(document, repeated))
+    message = f"{where} has repeated mentions: {', '.join(listed)}. {conventions.advice}"
+    warnings.warn(message, RepeatedMentions, stacklevel=2)
+
+
+def _cited(document: Document, mentions: Iterable[Mention | matching.Span]) -> Iterator[str]:
+    lines = document.origin.lines
+    for mention in sorted(m if isinstance(m, Mention) else m.mention for m in mentions):
+        at = min(mention.start, len(document.tokens) - 1)
+        place = f"line {lines[at]}" if lines else f"token {at}"
+        yield f"{document.text_of(mention)!r} ({place})"
+
+
+def _is_conllu(document: Document) -> bool:
+    return document.origin.format == "conllu"
+
+
+def _with_heads(pair: tuple[Document, Document], match: str) -> list[Document]:
+    """A head that is not marked is the other side's for the same words, or else the parse's."""
+    if match == "exact":
+        return list(pair)
+    heads = {m: m.head for side in pair[::-1] for m in side.mentions if m.head is not None}
+    parsed = next((side for side in pair if side.has_dependencies), pair[0])
+    twins = set(pair[0].mentions) & set(pair[1].mentions)
+
+    def headed(mention: Mention, is_needed: bool) -> Mention:
+        if mention.head is not None:
+            return mention
+        head = heads.get(mention, syntactic_head(parsed.tokens, mention))
+        if head is None and is_needed and len(mention.positions) > 1 and mention not in twins:
+            raise CoreflibError(
+                f"Matching by {match} needs the head of {parsed.text_of(mention)!r} in "
+                f"{parsed.name}, but no head is marked, and neither side has dependencies. "
+                "Match exactly, or give the key a parse with coreflib.parse."
+            )
+        return replace(mention, head=head)
+
+    return [
+        replace(side, chains=tuple(tuple(headed(m, needs) for m in c) for c in side.chains))
+        for side, needs in zip(pair, (True, match == "head"), strict=True)
+    ]
+
+
+# MERGED tables
+
+
+def text_table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> str:
+    """Rows in columns: the first `text_columns` flush left, and the rest flush right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = (
+        "  ".join(
+            cell.ljust(width) if index < text_columns else cell.rjust(width)
+            for index, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    )
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def settings_line(settings: Mapping[str, object]) -> str:
+    """What goes with every table of scores: the settings under which they hold."""
+    return ", ".join(f"{name}: {value}" for name, value in settings.items())
+
+
+# MERGED metrics.report
+
+TITLES = {
+    "mentions": "Mentions",
+    "muc": "MUC",
+    "bcub": "B3",
+    "ceafm": "CEAF-m",
+    "ceafe": "CEAF-e",
+    "blanc": "BLANC",
+    "lea": "LEA",
+}
+CONLL_METRICS = ("muc", "bcub", "ceafe")
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Mapping[str, Score]):
+    """Scores by metric, as in `report["muc"].f1`. It prints as a table of percentages.
+
+    `documents` has a report for each document of the key, named in its `settings["document"]`.
+    """
+
+    scores: Mapping[str, Score]
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    documents: Sequence[Report] = field(default=(), kw_only=True)
+
+    @property
+    def conll(self) -> float:
+        """The CoNLL average: the mean F1 of MUC, B³ and CEAF-e."""
+        return (self["muc"].f1 + self["bcub"].f1 + self["ceafe"].f1) / 3
+
+    def as_dict(self) -> dict[str, Any]:
+        """The scores as fractions, ready for JSON."""
+        scores = {
+            name: {"recall": score.recall, "precision": score.precision, "f1": score.f1}
+            for name, score in self.items()
+        }
+        return {**scores, "conll": {"f1": self.conll}, "settings": dict(self.settings)}
+
+    def by_document(self) -> str:
+        """A table of each document's F1 scores."""
+        rows = [["F1", *(TITLES[name] for name in self), "CoNLL"]]
+        for report in self.documents:
+            values = [*(score.f1 for score in report.values()), report.conll]
+            rows.append([report.settings["document"], *(f"{100 * value:.2f}" for value in values)])
+        return text_table(rows)
+
+    def __getitem__(self, metric: str) -> Score:
+        return self.scores[metric]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.scores)
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+    def __repr__(self) -> str:
+        rows = [["", "Recall", "Precision", "F1"]]
+        for name, score in self.items():
+            values = (score.recall, score.precision, score.f1)
+            rows.append([TITLES[name], *(f"{100 * value:.2f}" for value in values)])
+        rows.append(["CoNLL average", "", "", f"{100 * self.conll:.2f}"])
+        return f"{settings_line(self.settings)}\n{text_table(rows)}"
+
+
+# MERGED metrics.detection
+
+
+def mention_detection(key: Partition, response: Partition) -> Score:
+    """The share of each side's distinct mentions that have a twin on the other."""
+    return Score(_twinned(key, response), _twinned(response, key))
+
+
+def _twinned(chains: Partition, other: Partition) -> Counts:
+    mentions, others = list(chain_index(chains)), chain_index(other)
+    twinned = [mention for mention in mentions if mention in others]
+    return Counts.of([Term(mentions, len(twinned), len(mentions), [twinned])])
+
+
+# MERGED metrics.scoring
 
 METRICS: dict[str, Metric] = {
     "mentions": mention_detection,

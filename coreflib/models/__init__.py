@@ -1,13 +1,22 @@
-"""Learned resolvers, and getting, saving and loading any resolver."""
+"""Learned resolvers, and getting, saving and loading any resolver.
 
+Turning a model's name, or a saved model's path, into a resolver.
+"""
+
+from pathlib import Path
+
+from coreflib import catalogue
+from coreflib.decisions import Resolution
+from coreflib.document import Document
+from coreflib.errors import unknown_name
+from coreflib.features.discourse import pronouns_on_stack, pronouns_on_vein
+from coreflib.language.parsing import as_document
 from coreflib.models.cardie_wagstaff import CardieWagstaff
-from coreflib.models.discourse_filters import pronouns_on_stack, pronouns_on_vein
-from coreflib.models.languages import ranker_for
-from coreflib.models.lookup import get_model
-from coreflib.models.mention_pair import MentionPair, soon
-from coreflib.models.presets import bengtson_roth, ng_cardie
+from coreflib.models.mention_pair import MentionPair, bengtson_roth, ng_cardie, soon
+from coreflib.models.ranking import ranker_for
 from coreflib.models.storage import load_model, save_model
-from coreflib.models.supervised.resolvers import FinleyJoachims, McCallumWellner
+from coreflib.models.supervised import FinleyJoachims, McCallumWellner
+from coreflib.resolver import Resolver
 
 __all__ = [
     "CardieWagstaff",
@@ -24,3 +33,38 @@ __all__ = [
     "save_model",
     "soon",
 ]
+
+
+# MERGED models.lookup
+
+
+def get_model(model: str | Path | Resolver) -> Resolver:
+    """A new resolver from the catalogue, or one from a file. A resolver is returned as it is."""
+    if isinstance(model, Resolver):
+        return model
+    names = catalogue.resolvers()
+    if isinstance(model, str) and model in names:
+        return names[model].load()()
+    if isinstance(model, Path) or (isinstance(model, str) and _looks_like_file(model)):
+        return load_model(model)
+    raise unknown_name("model", model, names)
+
+
+def _looks_like_file(name: str) -> bool:
+    return "." in name or Path(name).name != name or Path(name).is_file()
+
+
+_LONGEST_EXPLAINED = 10_000  # tokens; a novel's candidates would run into millions
+
+
+def resolve(
+    text: str | Document, model: str | Path | Resolver = "default", *, explain: bool | None = None
+) -> Resolution:
+    """Find the chains in a raw text or a document. `model` is a name, a file or a resolver.
+
+    The decisions list their candidates for up to 10,000 tokens, unless `explain` says otherwise.
+    """
+    resolver, document = get_model(model), as_document(text)
+    if explain is None:
+        explain = len(document.tokens) <= _LONGEST_EXPLAINED
+    return resolver.predict(document, explain=explain)

@@ -23,12 +23,13 @@ from coreflib.clustering import Clustering, PairScores, cardie_wagstaff
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
-from coreflib.features.constructions import apposition
-from coreflib.features.pairs import Array, Pairs
+from coreflib.features.declaration import Pairs
+from coreflib.features.soon import apposition
 from coreflib.language import NounPhrase
-from coreflib.language.lexicon import words
-from coreflib.learning.candidates import WINDOW
-from coreflib.models.explaining import Candidates, decisions
+from coreflib.language.agreement import words
+from coreflib.learning.arrays import Array
+from coreflib.learning.instances import WINDOW
+from coreflib.models.pairs import Candidates, decisions
 from coreflib.resolver import MentionSource, Resolver
 
 Words = tuple[str, ...]

@@ -5,15 +5,14 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any, NamedTuple, Self
 
-from coreflib.arrays import Array
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
 from coreflib.features import Feature, Pairs, feature_matrix
-from coreflib.features.pairs import Filter
-from coreflib.features.statistics import Knowledge, Statistic, cross_fit
+from coreflib.features.declaration import Filter, Knowledge, Statistic, cross_fit
 from coreflib.language import NounPhrase
 from coreflib.language.parsing import ensure_parsed, one_or_many
-from coreflib.learning.texts import TrainingText
+from coreflib.learning.arrays import Array
+from coreflib.learning.instances import TrainingText
 from coreflib.resolver import Resolver
 
 

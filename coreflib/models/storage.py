@@ -2,25 +2,116 @@
 
 The file holds only names from the catalogue and plain data, so loading it runs nobody's code, and
 it outlives the version of scikit-learn that trained it. A network's weights go in as safetensors.
+
+A resolver's settings as plain data, in which a part goes by its name in the catalogue.
+
+A model with a network is saved as safetensors, with its JSON in the file's header.
 """
 
 import gzip
 import hashlib
 import json
 import zlib
+from collections.abc import Mapping
+from importlib.util import find_spec
 from io import BytesIO
 from numbers import Real
 from pathlib import Path
 from typing import Any
 
+from sklearn.base import BaseEstimator
+
 from coreflib import catalogue
-from coreflib.errors import CoreflibError, MissingResource
+from coreflib.errors import NO_NEURAL_EXTRA, CoreflibError, MissingResource
 from coreflib.files import MAX_FILE_BYTES, decode, read_bytes, write_bytes
-from coreflib.mentions.learned import MentionDetector
+from coreflib.learning.saving import LEARNERS
+from coreflib.mentions import MentionDetector
 from coreflib.models.mention_pair import MentionPair
-from coreflib.models.neural import tensor_files
-from coreflib.models.saved_settings import decode_setting, encode_setting, entry_for
 from coreflib.resolver import Resolver
+
+# MERGED models.saved_settings
+
+
+def encode_setting(value: Any) -> Any:
+    """A setting as JSON can hold it."""
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, Path):
+        return str(value.resolve())
+    if isinstance(value, list | tuple):
+        return list(map(encode_setting, value))
+    if isinstance(value, Mapping) and all(isinstance(key, str) for key in value):
+        return {"mapping": {key: encode_setting(inner) for key, inner in value.items()}}
+    for name, learner in LEARNERS.items():
+        if type(value) is learner:
+            return {"learner": name, "settings": _changed_settings(value)}
+    if isinstance(value, BaseEstimator):
+        entry = entry_for(type(value))
+        return {"kind": entry.kind, "name": entry.name, "settings": _changed_settings(value)}
+    entry = entry_for(value)
+    return {"kind": entry.kind, "name": entry.name}
+
+
+def _changed_settings(part: BaseEstimator) -> Any:
+    default = type(part)().get_params(deep=False)
+    return encode_setting({k: v for k, v in part.get_params(deep=False).items() if v != default[k]})
+
+
+def decode_setting(value: Any) -> Any:
+    """The setting that `encode_setting` described."""
+    if isinstance(value, list):
+        return tuple(map(decode_setting, value))
+    if not isinstance(value, dict):
+        return value
+    if "mapping" in value:
+        return {key: decode_setting(inner) for key, inner in value["mapping"].items()}
+    if "learner" in value:
+        return LEARNERS[value["learner"]](**decode_setting(value["settings"]))
+    part = catalogue.look_up(value["kind"], value["name"])
+    return part(**decode_setting(value["settings"])) if "settings" in value else part
+
+
+def entry_for(part: Any) -> catalogue.Method:
+    """The catalogue's entry for a class or a function."""
+    for method in catalogue.methods():
+        if method.load() is part:
+            return method
+    raise CoreflibError(f"Cannot save {part!r}: only the library's own parts can be loaded again.")
+
+
+# MERGED models.neural.tensor_files
+
+_KEY = "coreflib"
+
+
+def is_tensor_file(data: bytes) -> bool:
+    """Such a file opens with its header's length in eight bytes. Text has no run of zero bytes."""
+    return data[5:9] == b"\0\0\0{"
+
+
+def pack(text: str, tensors: dict[str, Any]) -> bytes:
+    """The bytes of a file with this text and these arrays."""
+    from safetensors.numpy import save
+
+    return save(tensors, metadata={_KEY: text})
+
+
+def unpack(data: bytes) -> tuple[str, dict[str, Any]]:
+    """What `pack` was given. The text is empty if the file is damaged, or is someone else's."""
+    if find_spec("safetensors") is None:
+        raise MissingResource(NO_NEURAL_EXTRA)
+    from safetensors import SafetensorError
+    from safetensors.numpy import load
+
+    try:
+        tensors = load(data)
+    except (SafetensorError, KeyError, TypeError):  # the last two for types that NumPy lacks
+        return "", {}
+    header = json.loads(data[8 : 8 + int.from_bytes(data[:8], "little")])
+    return (header.get("__metadata__") or {}).get(_KEY, ""), tensors
+
+
+# MERGED models.storage
 
 FORMAT, VERSION = "coreflib-model", 2
 
@@ -47,7 +138,7 @@ def save_model(model: Resolver, path: str | Path) -> None:
     content = json.loads(json.dumps(content))
     content["checksum"] = _checksum(content, tensors)
     text = json.dumps(content, separators=(",", ":")) + "\n"
-    data = tensor_files.pack(text, tensors) if tensors else text.encode("ascii")
+    data = pack(text, tensors) if tensors else text.encode("ascii")
     write_bytes(Path(path), gzip.compress(data, mtime=0) if _is_compressed(path) else data)
 
 
@@ -81,8 +172,8 @@ def _read(path: Path) -> tuple[str, dict[str, Any]]:
     data = read_bytes(path)
     if data.startswith(b"\x1f\x8b"):
         data = gzip.GzipFile(fileobj=BytesIO(data)).read(MAX_FILE_BYTES)
-    if tensor_files.is_tensor_file(data):
-        return tensor_files.unpack(data)
+    if is_tensor_file(data):
+        return unpack(data)
     return decode(data, str(path)), {}
 
 

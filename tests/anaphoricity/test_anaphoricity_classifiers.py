@@ -4,12 +4,11 @@ import pytest
 import coreflib
 from coreflib import CoreflibError
 from coreflib.anaphoricity import AnaphoricityClassifier, LabelPropagation, anaphoric_labels
-from coreflib.anaphoricity.clues import clues
-from coreflib.anaphoricity.propagation import propagate
+from coreflib.anaphoricity.discourse_new import clues, propagate
 from coreflib.clustering.joint import joint_ilp, minimum_cut
 from coreflib.corpora import example
 from coreflib.features import get_features
-from coreflib.learning.texts import TrainingText
+from coreflib.learning.instances import TrainingText
 from coreflib.models import load_model, save_model, soon
 
 KINDS = [AnaphoricityClassifier, LabelPropagation]

@@ -6,8 +6,9 @@ import pytest
 
 from coreflib import CoreflibError
 from coreflib.clustering import PairScores, best_first, closest_first
-from coreflib.clustering.joint import best_assignment, filtered, ilp, joint_ilp, minimum_cut
-from coreflib.partitions import transitive_closure
+from coreflib.clustering import joint as ilp
+from coreflib.clustering.joint import best_assignment, filtered, joint_ilp, minimum_cut
+from coreflib.document import transitive_closure
 
 DECODERS = [joint_ilp, minimum_cut]
 

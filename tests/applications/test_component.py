@@ -10,7 +10,7 @@ from spacy.tokens import Doc
 import coreflib.spacy_component  # noqa: F401
 from coreflib import CoreflibError
 from coreflib.language import parsing
-from coreflib.language.spacy_docs import from_spacy
+from coreflib.language.spacy_labels import from_spacy
 
 TEXT = "\n  Anna  Berg sat.\r\n\r\nShe read\nher book.\n\n"
 SPANS = {"coref_clusters_1": ["Anna  Berg", "She", "her"]}

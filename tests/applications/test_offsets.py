@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import coreflib
-from coreflib import progress, shortcuts
+from coreflib import runtime as progress
+from coreflib import shortcuts
 from coreflib.applications import mention_table
 from coreflib.language import parsing
 

@@ -8,8 +8,8 @@ from sklearn.base import clone
 import coreflib
 from coreflib import CoreflibError, catalogue
 from coreflib.beyond import Bridging, DiscourseDeixis, OtherAnaphora, SplitAntecedents, measure
-from coreflib.beyond.lexical import collected_patterns, wordnet_relations
-from coreflib.beyond.weights import shipped
+from coreflib.beyond.baselines import collected_patterns, wordnet_relations
+from coreflib.beyond.linker import shipped
 from coreflib.corpora import example
 from coreflib.display import show_decision
 from coreflib.document import Link, Mention

@@ -5,9 +5,7 @@ import pytest
 
 import coreflib
 from coreflib import CoreflibError
-from coreflib.challenges import Item, Puzzle, evaluate
-from coreflib.challenges.chains import read_answer
-from coreflib.challenges.measures import measure
+from coreflib.challenges import Item, Puzzle, evaluate, measure, read_answer
 from coreflib.course import stored
 from coreflib.rules import Parallelism, Recency
 

@@ -4,8 +4,7 @@ import pytest
 
 from coreflib import CoreflibError
 from coreflib.challenges import Prompted, Puzzle, Substitution
-from coreflib.models.neural.pretrained import pretrained
-from coreflib.models.neural.substitution import substitute
+from coreflib.models.neural.pretrained import pretrained, substitute
 
 PUZZLE = Puzzle.written("The dog saw the tree, and [it] barked loudly.", "The dog", "The tree")
 

@@ -3,8 +3,8 @@ import pytest
 import coreflib
 from coreflib.challenges import swap_gender
 from coreflib.course.lessons.challenge_studies import _with_swapped
-from coreflib.language.lexicon import words
-from coreflib.learning.texts import fold_numbers
+from coreflib.language.agreement import words
+from coreflib.learning.instances import fold_numbers
 
 
 @pytest.mark.parametrize(

@@ -14,12 +14,12 @@ from coreflib.clustering import (
     cardie_wagstaff,
     correlation_clustering,
     dempster_shafer,
-    ilp,
     klenner_ailloud,
     partition_probabilities,
 )
+from coreflib.clustering import optimal as ilp
 from coreflib.clustering.bell_tree import bell_tree_levels, best_path
-from coreflib.clustering.cuts import correctly_placed, describe_cut, phase_cuts, propose_cut
+from coreflib.clustering.best_cut import correctly_placed, describe_cut, phase_cuts, propose_cut
 from coreflib.errors import CoreflibError
 
 

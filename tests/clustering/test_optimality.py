@@ -15,7 +15,7 @@ from coreflib.clustering import (
     dempster_shafer,
     partition_probabilities,
 )
-from coreflib.clustering.correlation import greedy_labels
+from coreflib.clustering.optimal import greedy_labels
 
 SEEDS = range(32)
 

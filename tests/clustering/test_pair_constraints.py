@@ -4,7 +4,7 @@ from coreflib.clustering import klenner_ailloud
 from coreflib.corpora import example
 from coreflib.features import Pairs
 from coreflib.models import soon
-from coreflib.models.pair_constraints import constrained_scores
+from coreflib.models.pairs import constrained_scores
 
 
 def all_linked(name):

@@ -17,7 +17,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import coreflib
-from coreflib import formats, progress
+from coreflib import formats
+from coreflib import runtime as progress
 from coreflib.corpora import catalogue, download, example, mirrors, store
 from coreflib.course import available_features, corpus_or_classroom, neural_at_hand, resources
 from coreflib.errors import MissingResource

@@ -9,9 +9,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 from coreflib.corpora import index_wikipedia, temporary_wikipedia
-from coreflib.corpora.wikipedia.export import read_export
-from coreflib.corpora.wikipedia.index import check_index, index_path, open_index
-from coreflib.corpora.wikipedia.pages import read_page
+from coreflib.corpora.wikipedia import check_index, index_path, open_index, read_export, read_page
 from coreflib.errors import CoreflibError, MissingResource
 from coreflib.files import bundled
 

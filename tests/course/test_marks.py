@@ -14,8 +14,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from coreflib.course import checking
 from coreflib.course.exercises import Case, Function
 from coreflib.course.grading.examiner import _borrowed
+from coreflib.document import chain_index
 from coreflib.files import bundled
-from coreflib.metrics.counts import chain_index
 
 pytestmark = pytest.mark.slow
 

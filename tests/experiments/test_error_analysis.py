@@ -10,7 +10,7 @@ from coreflib.corpora import example
 from coreflib.decisions import Decision
 from coreflib.display import side_by_side
 from coreflib.experiments import analyse_errors, breakdown
-from coreflib.experiments.error_types import KINDS, Diagnosis
+from coreflib.experiments.error_analysis import KINDS, Diagnosis
 from coreflib.resolver import Resolver
 
 KEY = "[The old pilot]1 met [Ada]2 at a dock. [He]1 thanked [her]2 for it, and [he]1 left."

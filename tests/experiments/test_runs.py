@@ -11,7 +11,9 @@ from sklearn.linear_model import LogisticRegression
 
 from coreflib import CoreflibError, catalogue, evaluate
 from coreflib.errors import CoreflibWarning
-from coreflib.experiments import compare, identity, learning_curve, runs
+from coreflib.experiments import compare, learning_curve
+from coreflib.experiments import comparing as identity
+from coreflib.experiments import comparing as runs
 from coreflib.experiments.evaluation import needs
 from coreflib.features import SOON_FEATURES, feature, get_features
 from coreflib.models import soon
@@ -213,7 +215,7 @@ def test_processes_and_a_dask_cluster_give_the_same_board(dev, classroom_train, 
         joblib.parallel_config(backend="dask"),
     ):
         assert compare(models, dev, train=train).rows() == expected
-        assert all(client.run(lambda: "coreflib.experiments.runs" in sys.modules).values())
+        assert all(client.run(lambda: "coreflib.experiments.comparing" in sys.modules).values())
     assert len(list(runs_folder.iterdir())) == 2
 
 

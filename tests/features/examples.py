@@ -11,9 +11,9 @@ import pytest
 
 import coreflib
 from coreflib.features import Pairs, get_features
-from coreflib.features.statistics import unlabelled_text
+from coreflib.features.declaration import unlabelled_text
 from coreflib.language import describe
-from coreflib.learning.texts import TrainingText
+from coreflib.learning.instances import TrainingText
 
 labelled = cache(coreflib.labelled)
 

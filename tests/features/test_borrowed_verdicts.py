@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from coreflib.features.existential import ExistentialLists, j_existential
+from coreflib.features.other import ExistentialLists, j_existential
 from tests.features.examples import check, knowledge_from, names_in, pair_in
 
 CORPUS = [

@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 
 import coreflib
-from coreflib.caching import remembered
 from coreflib.features import Pairs, feature, get_features, use_cache
 from coreflib.models import MentionPair
 from coreflib.rules.hobbs import Hobbs
 from coreflib.rules.precision import Sieve
 from coreflib.rules.salience import LappinLeass
+from coreflib.runtime import remembered
 from tests.features.examples import pair_in
 
 

@@ -8,9 +8,16 @@ from coreflib.corpora import example
 from coreflib.document import DiscourseUnit
 from coreflib.errors import MissingResource
 from coreflib.features import Pairs
-from coreflib.features.accessibility import focus_stacks, heads, on_focus_stack, on_vein, veins
-from coreflib.features.salience import SalienceRanker, salience_rank
-from coreflib.formats.conllu.discourse import units_from
+from coreflib.features.discourse import (
+    SalienceRanker,
+    focus_stacks,
+    heads,
+    on_focus_stack,
+    on_vein,
+    salience_rank,
+    veins,
+)
+from coreflib.formats.conllu import units_from
 from coreflib.language import describe
 from tests.features.examples import knowledge_from, pair_in
 

@@ -9,8 +9,8 @@ import pytest
 
 import coreflib
 from coreflib.features import FAMILIES, Pairs, get_features
-from coreflib.features.statistics import cross_fit, unlabelled_text
-from coreflib.learning.texts import TrainingText
+from coreflib.features.declaration import cross_fit, unlabelled_text
+from coreflib.learning.instances import TrainingText
 
 SELF_CONTAINED = [
     pytest.param(each, id=each.name, marks=[pytest.mark.needs("wordnet")] * each.needs_wordnet)

@@ -3,10 +3,13 @@ from math import log
 import pytest
 
 from coreflib.features import get_features
-from coreflib.features.patterns.bootstrapped import BootstrappedPatterns, bootstrap
-from coreflib.features.patterns.learned import LearnedPatterns
-from coreflib.features.patterns.nouns import surface_patterns
-from coreflib.features.patterns.written import WrittenPatterns
+from coreflib.features.pattern import (
+    BootstrappedPatterns,
+    LearnedPatterns,
+    WrittenPatterns,
+    bootstrap,
+    surface_patterns,
+)
 from coreflib.models import MentionPair
 from tests.features.examples import check, knowledge_from, labelled
 

@@ -7,10 +7,13 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from coreflib.features import get_features
-from coreflib.features.semantic.contextual_roles import associations, easy_resolutions
-from coreflib.features.semantic.distribution import NounContexts
-from coreflib.features.semantic.induced_classes import InducedClasses
-from coreflib.features.statistics import unlabelled_text
+from coreflib.features.corpus_semantics import (
+    InducedClasses,
+    NounContexts,
+    associations,
+    easy_resolutions,
+)
+from coreflib.features.declaration import unlabelled_text
 from tests.features.examples import check, knowledge_from, labelled, names_in, pair_in
 
 CORPUS = [

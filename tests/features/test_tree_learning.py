@@ -10,9 +10,13 @@ from sklearn.svm import SVC
 
 from coreflib import CoreflibError
 from coreflib.features import get_features
-from coreflib.features.syntactic import SubtreeStumps, gram_matrix, joining_trees
-from coreflib.features.syntactic.kernel import TreeMachine
-from coreflib.features.syntactic.mining import occurrences
+from coreflib.features.syntactic import (
+    SubtreeStumps,
+    TreeMachine,
+    gram_matrix,
+    joining_trees,
+    occurrences,
+)
 from tests.features.examples import check, knowledge_from, names_in, pair_in
 
 CORPUS = [

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from coreflib import Document, Mention, formats
 from coreflib.errors import CoreflibWarning, FormatError
-from coreflib.tokenizing import tokenize
+from coreflib.formats.text import tokenize
 
 
 def test_nesting_singletons_speakers_and_paragraphs():

@@ -6,7 +6,7 @@ import coreflib
 from coreflib import CoreflibError, formats
 from coreflib.document import DiscourseUnit
 from coreflib.errors import CoreflibWarning
-from coreflib.formats import losses
+from coreflib.formats import writing as losses
 
 VALUES = ["causal-cause:7->8:1:ref-prs-1,3-_", "ROOT:8:0", "joint-list_m:9->8:0:_;other:9->7:0:0:_"]
 UNITS = (

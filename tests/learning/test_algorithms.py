@@ -10,8 +10,15 @@ from sklearn.metrics import mutual_info_score
 
 from coreflib import CoreflibError
 from coreflib.learning import Ripper, VotedPerceptron, easy_positives, memory_based, ripper_rules
-from coreflib.learning.rule_induction import RuleSearch
-from coreflib.learning.rules import Condition, Examples, error_bits, grow, prune, rule_bits
+from coreflib.learning.ripper import (
+    Condition,
+    Examples,
+    RuleSearch,
+    error_bits,
+    grow,
+    prune,
+    rule_bits,
+)
 
 A, B, C = (Condition(column, 1, 63) for column in range(3))
 

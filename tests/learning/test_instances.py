@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from coreflib.features import Pairs
-from coreflib.features.filters import agreeing
+from coreflib.features.other import agreeing
 from coreflib.learning import (
     all_pairs,
     entities_of,

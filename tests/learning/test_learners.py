@@ -21,8 +21,8 @@ from coreflib.learning import (
     ripper,
     voted_perceptron,
 )
-from coreflib.learning.bins import Bins
-from coreflib.learning.classifier import probability_of_yes
+from coreflib.learning.classifiers import probability_of_yes
+from coreflib.learning.linear import Bins
 from coreflib.learning.saving import learner_data, restored_learner
 from coreflib.models import load_model, save_model, soon
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from coreflib.learning import boosted_trees
-from coreflib.learning.boosting import PlainForest
+from coreflib.learning.classifiers import PlainForest
 from coreflib.learning.network import RankingNetworks, gradients
 
 

@@ -6,21 +6,22 @@ from scipy.optimize import approx_fprime
 from sklearn.linear_model import LogisticRegression
 
 from coreflib import CoreflibError
-from coreflib.learning.latent_trees import (
+from coreflib.learning.ranking import (
     Arcs,
     arc_costs,
+    best_rows,
     best_tree,
+    elimination,
+    indicators,
     latent_perceptron,
     latent_tree,
-)
-from coreflib.learning.ranking import (
-    best_rows,
-    indicators,
     maximum_entropy_ranker,
     ranking_loss,
+    round_robin,
     softmax,
+    training_matches,
+    twin_rows,
 )
-from coreflib.learning.tournaments import elimination, round_robin, training_matches, twin_rows
 
 GROUPS = np.array([0, 0, 0, 3, 4, 4])
 

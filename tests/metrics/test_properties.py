@@ -14,7 +14,7 @@ import coreflib
 from coreflib import Document, Mention
 from coreflib.document import Origin
 from coreflib.metrics import b_cubed, blanc, ceaf_e, ceaf_m, lea, muc
-from coreflib.metrics.alignment import best_alignment
+from coreflib.metrics.ceaf import best_alignment
 from coreflib.metrics.scoring import METRICS
 
 

@@ -10,9 +10,9 @@ from coreflib import CoreflibError
 from coreflib.corpora import example
 from coreflib.features import Pairs
 from coreflib.language import describe
+from coreflib.models import default as shipped
 from coreflib.models import get_model, load_model, save_model
-from coreflib.models.default import shipped
-from coreflib.models.default.voting import pooled
+from coreflib.models.default import pooled
 
 VERSION_2 = Path(__file__).parents[1] / "data" / "model-version-2.json.gz"
 

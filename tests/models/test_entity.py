@@ -11,9 +11,8 @@ from sklearn.base import BaseEstimator, clone
 import coreflib
 from coreflib import CoreflibError
 from coreflib.anaphoricity import AnaphoricityClassifier
-from coreflib.clustering.components import all_partitions, clusters_of
+from coreflib.clustering.linking import all_partitions, clusters_of
 from coreflib.features import Pairs, get_features
-from coreflib.features.clusters import predicates_named
 from coreflib.language import describe
 from coreflib.models import load_model, save_model
 from coreflib.models.entity import (
@@ -24,6 +23,7 @@ from coreflib.models.entity import (
     EntityMention,
     quantify,
 )
+from coreflib.models.entity.clusters import predicates_named
 
 FEATURES = get_features("kind_pair", "head_match", "gender", "number", "gap_dist")
 SMALL = {"features": FEATURES, "mentions": "parser"}

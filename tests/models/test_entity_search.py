@@ -7,16 +7,21 @@ import pytest
 from scipy.sparse import csr_array
 
 import coreflib
-from coreflib.clustering.components import all_partitions, clusters_of
+from coreflib.clustering.linking import all_partitions, clusters_of
 from coreflib.features import Pairs, get_features
-from coreflib.features.clusters import predicates_named
 from coreflib.language import describe
-from coreflib.models.entity import CandidateClusters, beam, daume_marcu_joint, merging
-from coreflib.models.entity.beam import beam_search, learn_by_search
-from coreflib.models.entity.candidates import NO_MENTION
-from coreflib.models.entity.culotta import constraints, mira_step
-from coreflib.models.entity.merging import Agenda, set_width
-from coreflib.models.entity.moves import SearchSpace, rivals, weight_count
+from coreflib.models.entity import CandidateClusters, daume_marcu_joint
+from coreflib.models.entity import culotta as merging
+from coreflib.models.entity import daume_marcu as beam
+from coreflib.models.entity.clusters import NO_MENTION, predicates_named
+from coreflib.models.entity.culotta import Agenda, constraints, mira_step, set_width
+from coreflib.models.entity.daume_marcu import (
+    SearchSpace,
+    beam_search,
+    learn_by_search,
+    rivals,
+    weight_count,
+)
 from coreflib.models.entity.online import AveragedWeights
 
 

@@ -4,11 +4,9 @@ import coreflib
 from coreflib import CoreflibError
 from coreflib.corpora import example
 from coreflib.features import get_features
-from coreflib.features.semantic.distribution import NounContexts
-from coreflib.learning.texts import fold_numbers
-from coreflib.mentions import parser_mentions
-from coreflib.mentions.learned import MentionDetector
-from coreflib.mentions.spans import candidate_spans
+from coreflib.features.corpus_semantics import NounContexts
+from coreflib.learning.instances import fold_numbers
+from coreflib.mentions import MentionDetector, candidate_spans, parser_mentions
 from coreflib.models import MentionPair, load_model, save_model
 from coreflib.rules.precision import Sieve
 

@@ -11,7 +11,7 @@ from coreflib.clustering import PairScores, closest_first
 from coreflib.corpora import example
 from coreflib.features import SOON_FEATURES, feature
 from coreflib.learning import decision_tree, soon_instances, tree_rules
-from coreflib.learning.trees import PlainTree
+from coreflib.learning.classifiers import PlainTree
 from coreflib.models import load_model, save_model, soon
 from coreflib.rules import Hobbs
 

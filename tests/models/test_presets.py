@@ -1,10 +1,11 @@
 from collections import Counter
 
 import coreflib
-from coreflib.features import Pairs, sets
+from coreflib import features as sets
+from coreflib.features import Pairs
 from coreflib.language import describe
 from coreflib.learning.instances import entities_of
-from coreflib.models.presets import (
+from coreflib.models.mention_pair import (
     bengtson_roth,
     bengtson_roth_instances,
     ng_cardie,

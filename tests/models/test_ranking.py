@@ -11,8 +11,14 @@ from coreflib.corpora import example
 from coreflib.features import get_features
 from coreflib.learning import maximum_entropy
 from coreflib.models import load_model, save_model
-from coreflib.models.ranking import LatentTree, MentionRanker, Tournament, twin_candidate
-from coreflib.models.ranking.competing import KINDS, kind_of
+from coreflib.models.ranking import (
+    KINDS,
+    LatentTree,
+    MentionRanker,
+    Tournament,
+    kind_of,
+    twin_candidate,
+)
 
 SMALL = {
     "features": get_features("head_match", "gender", "number", "gap_dist", "kind_pair", "i_role"),

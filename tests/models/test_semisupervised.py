@@ -17,18 +17,21 @@ from coreflib.errors import CoreflibWarning
 from coreflib.features import Pairs, get_features
 from coreflib.models import load_model, save_model
 from coreflib.models.semisupervised import (
+    FACTORS,
     CoTraining,
     PronounCase,
     PronounEM,
     SelfTraining,
     SupervisedTwin,
+    Tables,
+    best_of_each,
+    closest_or_none,
     co_train,
     e_step,
+    informed_start,
     m_step,
+    plausible,
 )
-from coreflib.models.semisupervised.co_training import closest_or_none, plausible
-from coreflib.models.semisupervised.em import FACTORS, Tables, informed_start
-from coreflib.models.semisupervised.self_training import best_of_each
 
 SMALL_ROUNDS = {"rounds": 3, "positives": 2, "negatives": 20, "pool_size": 100}
 CASES = [

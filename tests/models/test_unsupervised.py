@@ -10,22 +10,26 @@ import pytest
 
 import coreflib
 from coreflib import CoreflibError
-from coreflib.clustering.components import all_partitions, clusters_of
+from coreflib.clustering.linking import all_partitions, clusters_of
 from coreflib.corpora import example
 from coreflib.features import Pairs
 from coreflib.language import parse
 from coreflib.models import load_model, save_model
+from coreflib.models import unsupervised as poon_domingos
+from coreflib.models import unsupervised as profiles
 from coreflib.models.unsupervised import (
+    GROUPS,
+    RANKS,
+    VOCABULARY,
     EntitySampler,
     HaghighiKlein,
     MarkovNetwork,
     PartitionEM,
     PoonDomingos,
-    poon_domingos,
-    profiles,
+    feature_cells,
+    log_joint,
+    salience,
 )
-from coreflib.models.unsupervised.haghighi_klein import RANKS, VOCABULARY, salience
-from coreflib.models.unsupervised.partition_em import GROUPS, feature_cells, log_joint
 
 MODELS = [PartitionEM, HaghighiKlein, PoonDomingos]
 CALL = example("house-call")  # a doctor, his, his car, Nora, the doctor, she

@@ -9,9 +9,10 @@ import coreflib
 from coreflib import CoreflibError
 from coreflib.corpora import example
 from coreflib.errors import MissingResource
-from coreflib.models.neural import Encoder, encoding
+from coreflib.formats.text import tokenize
+from coreflib.models.neural import Encoder
+from coreflib.models.neural import encoder as encoding
 from coreflib.models.neural.encoder import windows
-from coreflib.tokenizing import tokenize
 from tests.neural.conftest import write_encoder
 
 

@@ -10,8 +10,9 @@ from coreflib.decisions import Candidate, Decision, Resolution
 from coreflib.document import Document, Mention
 from coreflib.language import describe
 from coreflib.language.parsing import parse
-from coreflib.models.neural import all_spans, pruning
-from coreflib.models.neural.redrawing import intended_spans, with_spans
+from coreflib.models.neural import all_spans
+from coreflib.models.neural import e2e as pruning
+from coreflib.models.neural.ranker import intended_spans, with_spans
 
 
 def test_the_marginal_loss_by_hand():
@@ -34,8 +35,7 @@ def test_the_marginal_loss_by_hand():
 def test_dropout_drops_its_share_and_keeps_the_mean():
     import torch
 
-    from coreflib.models.neural.layers import Dropout
-    from coreflib.models.neural.training import seeded
+    from coreflib.models.neural.layers import Dropout, seeded
 
     with seeded(0):
         values = Dropout(0.3)(torch.ones(333, 301))
@@ -47,8 +47,8 @@ def test_dropout_drops_its_share_and_keeps_the_mean():
 def test_the_shortcuts_give_the_span_vectors_and_scores_of_the_papers_formulas():
     import torch
 
-    from coreflib.models.neural.spans import SpanScorer
-    from coreflib.models.neural.training import seeded
+    from coreflib.models.neural.layers import seeded
+    from coreflib.models.neural.span_ranking import SpanScorer
 
     with seeded(0), torch.no_grad():
         scorer, encoded = SpanScorer(2, 8).eval(), torch.randn(35, 2, 8)
@@ -73,7 +73,7 @@ def test_the_shortcuts_give_the_span_vectors_and_scores_of_the_papers_formulas()
 def test_refinements_match_an_enumeration_of_every_choice_of_antecedents(seed):
     import torch
 
-    from coreflib.models.neural.refinement import (
+    from coreflib.models.neural.span_ranking import (
         REFINEMENTS,
         expected_antecedent,
         expected_entity,

@@ -15,7 +15,8 @@ from coreflib.corpora import example
 from coreflib.document import Document
 from coreflib.language import parsing
 from coreflib.models import load_model, save_model
-from coreflib.models.neural import EndToEnd, NeuralRanker, e2e, pruning
+from coreflib.models.neural import EndToEnd, NeuralRanker, e2e
+from coreflib.models.neural import e2e as pruning
 from tests.neural.conftest import write_encoder
 
 pytestmark = pytest.mark.slow
@@ -66,7 +67,7 @@ def test_the_ranker_learns_to_mend_the_parsers_boundaries(tiny):
 def test_an_interrupted_training_resumes_to_the_same_weights(
     kind, tiny, few, cache, monkeypatch, capsys
 ):
-    from coreflib.models.neural import training
+    from coreflib.models.neural import layers as training
 
     expected = weights(kind(encoder=tiny, epochs=3).fit(few))
     write = training.Checkpoint.write

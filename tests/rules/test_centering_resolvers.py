@@ -4,7 +4,8 @@ import coreflib
 from coreflib import CoreflibError
 from coreflib.corpora import example
 from coreflib.models import get_model
-from coreflib.rules.centering import BFP, LRC, Sidner, SList, bfp
+from coreflib.rules.centering import BFP, LRC, Sidner, SList
+from coreflib.rules.centering import centers as bfp
 
 
 def referents(model, document):

@@ -3,7 +3,7 @@ import pytest
 from coreflib.corpora import example
 from coreflib.rules import Recency
 from coreflib.rules.precision import CogNIAC
-from coreflib.rules.precision.read_in import ReadIn
+from coreflib.rules.precision.cogniac import ReadIn
 
 
 def last_answer(text, forced=False):

@@ -5,10 +5,11 @@ import pytest
 import coreflib
 from coreflib import CoreflibError, catalogue
 from coreflib.corpora import example
+from coreflib.document import transitive_closure
 from coreflib.models import load_model, save_model
-from coreflib.partitions import transitive_closure
-from coreflib.rules.precision import STANFORD_PASSES, Clusters, Sieve, passes
-from coreflib.rules.precision.matching import head_word
+from coreflib.rules.precision import STANFORD_PASSES, Clusters, Sieve
+from coreflib.rules.precision import sieve as passes
+from coreflib.rules.precision.sieve import head_word
 
 
 def links(result):

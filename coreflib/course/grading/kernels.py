@@ -23,8 +23,8 @@ import psutil
 from jupyter_client import AsyncKernelClient
 from nbclient import NotebookClient
 
-from coreflib.caching import use_cache
 from coreflib.errors import CoreflibError
+from coreflib.runtime import use_cache
 
 MAX_OUTPUT = 1_000_000  # characters from one statement
 MESSAGE_SIZE = 200  # what any message counts for, so that endless pictures are stopped too

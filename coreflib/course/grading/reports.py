@@ -13,7 +13,7 @@ from coreflib.course.grading.marking import Result
 from coreflib.course.grading.regrading import OURS, Row, typed_rows, with_typed
 from coreflib.display.markup import GREEN, GREY, ORANGE, SKY, VERMILION, View, box, safe
 from coreflib.files import write_text
-from coreflib.tables import text_table
+from coreflib.metrics.scoring import text_table
 
 _LOOKS = {
     "right": ("✓", GREEN),

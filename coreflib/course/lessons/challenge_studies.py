@@ -12,9 +12,9 @@ from coreflib.challenges import Item, swap_gender
 from coreflib.corpora import load
 from coreflib.course.lessons.neural_studies import LARGE_ENCODER, trained
 from coreflib.document import Document, Mention
+from coreflib.formats.text import token_starts
 from coreflib.models import get_model
 from coreflib.resolver import Resolver
-from coreflib.tokenizing import token_starts
 
 Record = dict[str, Any]
 

@@ -13,7 +13,7 @@ from coreflib.document import Document
 from coreflib.experiments import Evaluation, paired_test
 from coreflib.learning import entities_of
 from coreflib.metrics import score
-from coreflib.metrics.comparison import RepeatedMentions
+from coreflib.metrics.scoring import RepeatedMentions
 from coreflib.models import MentionPair, get_model
 
 Algorithm = Callable[[PairScores, float], Clustering]

@@ -4,8 +4,7 @@ import warnings
 from dataclasses import asdict
 from typing import Any
 
-from coreflib.corpora import load
-from coreflib.corpora.loading import evenly_spaced
+from coreflib.corpora import evenly_spaced, load
 from coreflib.experiments import (
     bootstrap,
     breakdown,
@@ -14,9 +13,9 @@ from coreflib.experiments import (
     learning_curve,
     paired_test,
 )
-from coreflib.experiments.documents import with_syntax
+from coreflib.experiments.evaluation import with_syntax
 from coreflib.metrics import score
-from coreflib.metrics.comparison import RepeatedMentions
+from coreflib.metrics.scoring import RepeatedMentions
 from coreflib.models import get_model
 from coreflib.rules.precision import STANFORD_PASSES, Sieve
 

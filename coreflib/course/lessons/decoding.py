@@ -9,7 +9,7 @@ import numpy as np
 
 from coreflib.clustering import Clustering
 from coreflib.metrics import Report, Score, score
-from coreflib.metrics.comparison import RepeatedMentions
+from coreflib.metrics.scoring import RepeatedMentions
 
 Decoder = Callable[..., Clustering]
 """It takes a scored document, which has a `key` and its `phrases`, and then its thresholds."""

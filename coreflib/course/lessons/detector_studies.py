@@ -20,7 +20,7 @@ from coreflib.corpora import load
 from coreflib.document import Document
 from coreflib.learning import entities_of
 from coreflib.rules.precision import VieiraPoesio, discourse_new_signs
-from coreflib.rules.precision.descriptions import is_definite_description
+from coreflib.rules.precision.vieira_poesio import is_definite_description
 from coreflib.rules.salience import pleonastic_pattern
 
 Record = dict[str, Any]

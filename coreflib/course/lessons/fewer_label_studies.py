@@ -13,9 +13,15 @@ from coreflib.document import Document
 from coreflib.experiments import evaluate, learning_curve, paired_test
 from coreflib.features import use_cache
 from coreflib.models import MentionPair
-from coreflib.models.semisupervised import CoTraining, PronounEM, SelfTraining, SupervisedTwin
-from coreflib.models.semisupervised.em import CLASSES, normalised
+from coreflib.models.semisupervised import (
+    CLASSES,
+    CoTraining,
+    PronounEM,
+    SelfTraining,
+    SupervisedTwin,
+)
 from coreflib.resolver import Resolver
+from coreflib.rules.salience.lappin_leass import normalised
 
 Record = dict[str, Any]
 

@@ -10,8 +10,7 @@ from coreflib.corpora import load
 from coreflib.document import Document, Mention
 from coreflib.errors import CoreflibWarning
 from coreflib.experiments import Evaluation, PronounResult, bootstrap, paired_test
-from coreflib.experiments.documents import with_syntax
-from coreflib.experiments.evaluation import Answers, Exam, answer
+from coreflib.experiments.evaluation import Answers, Exam, answer, with_syntax
 from coreflib.language import Agreement, NounPhrase, parse
 from coreflib.models import get_model, ranker_for
 from coreflib.profiles import DUTCH, ENGLISH, HUNGARIAN, Profile, detect_zeros

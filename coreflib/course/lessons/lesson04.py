@@ -11,6 +11,7 @@ from coreflib.course.quizzes import Option, Question
 from coreflib.document import Document
 from coreflib.experiments import evaluate
 from coreflib.language import NounPhrase, role_rank
+from coreflib.rules.baselines import pronouns_among
 from coreflib.rules.centering import (
     LRC,
     backward_center,
@@ -19,9 +20,7 @@ from coreflib.rules.centering import (
     track_centers,
     transition,
 )
-from coreflib.rules.centering.centers import by_sentence
-from coreflib.rules.centering.discourse import Discourse
-from coreflib.rules.pronouns import pronouns_among
+from coreflib.rules.centering.centers import Discourse, by_sentence
 
 Phrases = Sequence[NounPhrase]
 

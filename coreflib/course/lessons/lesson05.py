@@ -9,8 +9,7 @@ from coreflib.course.exercises import Case, Construction, Function, Mistake, Val
 from coreflib.course.quizzes import Option, Question
 from coreflib.experiments import evaluate
 from coreflib.rules.salience import Ge, LappinLeass, pleonastic_pattern, salience
-from coreflib.rules.salience.discourse import History
-from coreflib.rules.salience.scoring import Weights
+from coreflib.rules.salience.lappin_leass import History, Weights
 
 _DEV = {"corpus": "ontogum", "split": "dev"}
 

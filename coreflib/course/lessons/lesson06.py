@@ -14,7 +14,7 @@ from coreflib.experiments import evaluate, judge_pronouns
 from coreflib.language import NounPhrase, Number
 from coreflib.metrics import score
 from coreflib.rules.precision import STANFORD_PASSES, Clusters, CogNIAC, Sieve, VieiraPoesio
-from coreflib.rules.precision.passes import Pass, Proposals, exact_match
+from coreflib.rules.precision.sieve import Pass, Proposals, exact_match
 
 _DEV = {"corpus": "ontogum", "split": "dev"}
 

@@ -10,8 +10,8 @@ from coreflib.course.lessons.runs08 import ablation, mention_sources
 from coreflib.course.quizzes import Option, Question
 from coreflib.experiments import evaluate
 from coreflib.features import FAMILIES, Pairs
-from coreflib.features.pairs import Array
 from coreflib.language import describe
+from coreflib.learning.arrays import Array
 from coreflib.models import pronouns_on_stack, pronouns_on_vein, soon
 
 Labelled = Sequence[tuple[str, bool]]

@@ -10,9 +10,8 @@ import numpy as np
 
 from coreflib.anaphoricity import AnaphoricityClassifier, anaphoric_labels
 from coreflib.clustering import PairScores, best_first
-from coreflib.clustering.joint import filtered, joint_ilp
-from coreflib.clustering.joint.ilp import consistency
-from coreflib.clustering.joint.solver import Constraint
+from coreflib.clustering.joint import consistency, filtered, joint_ilp
+from coreflib.clustering.optimal import Constraint
 from coreflib.corpora import load
 from coreflib.course.exercises import NOT_ATTEMPTED, Case, Construction, Function, Mistake, Value
 from coreflib.course.lessons.anaphoricity_studies import study
@@ -22,7 +21,7 @@ from coreflib.course.trial import try_out
 from coreflib.experiments import evaluate
 from coreflib.features import SOON_FEATURES
 from coreflib.models import soon
-from coreflib.models.best_pair import best_mention_pair
+from coreflib.models.mention_pair import best_mention_pair
 
 Rule = Callable[[bool, int], str]  # from "is anaphoric" and a number of links to what is wrong
 

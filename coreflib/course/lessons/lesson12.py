@@ -10,7 +10,7 @@ from coreflib.course.lessons.ranking_studies import compare_six_models
 from coreflib.course.quizzes import Option, Question
 from coreflib.experiments import evaluate
 from coreflib.features import get_features
-from coreflib.learning.tournaments import Beats
+from coreflib.learning.ranking import Beats
 from coreflib.models.ranking import MentionRanker, elimination, round_robin
 
 Scores = Sequence[float]

@@ -14,9 +14,9 @@ from coreflib.experiments import evaluate
 from coreflib.language.dependencies import Dependencies
 from coreflib.mentions import parser_mentions
 from coreflib.metrics import ace_value, b_cubed, ceaf_e, ceaf_m, muc, score
-from coreflib.metrics.comparison import RepeatedMentions
+from coreflib.metrics.bcubed import b_cubed_all
 from coreflib.metrics.counts import Counts
-from coreflib.metrics.twinless import b_cubed_all
+from coreflib.metrics.scoring import RepeatedMentions
 
 Chains = list[set[str]]
 Linker = Callable[[Document, Iterable[Mention]], Iterable[Iterable[Mention]]]

@@ -9,7 +9,7 @@ from pathlib import Path
 from coreflib.corpora import load
 from coreflib.corpora.store import cache_folder
 from coreflib.experiments import Evaluation, evaluate
-from coreflib.experiments.documents import with_syntax
+from coreflib.experiments.evaluation import with_syntax
 from coreflib.models import get_model, load_model, save_model
 from coreflib.resolver import Resolver
 

@@ -15,8 +15,8 @@ from coreflib.experiments import Evaluation, evaluate, paired_test
 from coreflib.experiments.evaluation import labelled_documents
 from coreflib.features import use_cache
 from coreflib.learning import maximum_entropy
-from coreflib.models.best_pair import best_mention_pair
 from coreflib.models.entity import ClusterRanker, EntityMention
+from coreflib.models.mention_pair import best_mention_pair
 from coreflib.models.ranking import MentionRanker
 from coreflib.resolver import Resolver
 

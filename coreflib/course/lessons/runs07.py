@@ -12,9 +12,9 @@ from coreflib.corpora import load
 from coreflib.document import Document
 from coreflib.experiments import evaluate
 from coreflib.features import Pairs
-from coreflib.features.filters import agreeing
+from coreflib.features.other import agreeing
 from coreflib.metrics import score
-from coreflib.metrics.comparison import RepeatedMentions
+from coreflib.metrics.scoring import RepeatedMentions
 from coreflib.models import MentionPair, soon
 
 _THRESHOLDS = [tenths / 10 for tenths in range(1, 10)]

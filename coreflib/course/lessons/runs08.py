@@ -9,13 +9,19 @@ from sklearn.metrics import mutual_info_score
 from coreflib.corpora import load
 from coreflib.document import Document
 from coreflib.experiments import Evaluation, evaluate, paired_test
-from coreflib.features import Feature, Pairs, feature_matrix, get_features, use_cache
-from coreflib.features.pairs import Array
-from coreflib.features.sets import luo_features, pronoun_features
+from coreflib.features import (
+    Feature,
+    Pairs,
+    feature_matrix,
+    get_features,
+    luo_features,
+    pronoun_features,
+    use_cache,
+)
 from coreflib.learning import boosted_trees, entities_of
-from coreflib.learning.bins import Bins
-from coreflib.models.best_pair import best_mention_pair
-from coreflib.models.mention_pair import MentionPair
+from coreflib.learning.arrays import Array
+from coreflib.learning.linear import Bins
+from coreflib.models.mention_pair import MentionPair, best_mention_pair
 from coreflib.rules import Recency
 
 ORDER = ("string", "grammatical", "discourse", "syntactic", "semantic", "pattern", "other")

@@ -6,7 +6,7 @@ from typing import Any
 from coreflib.corpora import load
 from coreflib.experiments import evaluate
 from coreflib.models import FinleyJoachims, McCallumWellner
-from coreflib.models.supervised.base import PartitionResolver
+from coreflib.models.supervised import PartitionResolver
 
 
 def _partitions_against_pairs(

@@ -11,9 +11,13 @@ from coreflib.document import Document
 from coreflib.experiments import evaluate
 from coreflib.language import NounPhrase
 from coreflib.models import get_model
-from coreflib.models.unsupervised import HaghighiKlein, PartitionEM, PoonDomingos
-from coreflib.models.unsupervised.haghighi_klein import RANKS
-from coreflib.models.unsupervised.profiles import first_guess
+from coreflib.models.unsupervised import (
+    RANKS,
+    HaghighiKlein,
+    PartitionEM,
+    PoonDomingos,
+    first_guess,
+)
 from coreflib.resolver import Resolver
 
 _TABLE_1 = (0.75, 0.55, 0.39, 0.20, 0.00)  # Haghighi & Klein's P(pronoun | salience)

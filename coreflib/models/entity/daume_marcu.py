@@ -9,30 +9,247 @@ Mentions are chosen among candidate spans, not built from words, and have no ent
 features are our own. In place of their "intelligent link" we use three of their simpler ones at
 once: last, min and max, over a cluster's members among the candidate pairs. A choice is final 30
 phrases later.
+
+What a search can do with each phrase: join a cluster, start one, or pass the phrase over.
+
+A move is described by the places of its weights in one long array, so its score is their sum.
+
+Beam search from left to right, and learning from its errors (Daumé & Marcu 2005, ICML).
 """
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.utils import check_random_state
 
-from coreflib.arrays import Array, checked
-from coreflib.document import Document
-from coreflib.errors import CoreflibError
+from coreflib.document import Document, cross
+from coreflib.errors import CoreflibError, check_bounds
 from coreflib.features import Feature, near_or_alike
-from coreflib.features.pairs import Filter
-from coreflib.learning.bins import Bins
-from coreflib.learning.candidates import WINDOW
-from coreflib.mentions.spans import candidate_spans
-from coreflib.models.entity.beam import beam_search, learn_by_search
-from coreflib.models.entity.candidates import NO_MENTION, CandidateClusters, Options
-from coreflib.models.entity.incremental import CLUSTER_FEATURES, PAIR_FEATURES, IncrementalResolver
-from coreflib.models.entity.moves import SearchSpace, weight_count
+from coreflib.features.declaration import Filter, index_pairs
+from coreflib.language import NounPhrase
+from coreflib.language.noun_phrases import KINDS
+from coreflib.learning.arrays import Array, checked
+from coreflib.learning.instances import WINDOW
+from coreflib.learning.linear import MOST_BINS, Bins
+from coreflib.mentions import Clues, candidate_spans
+from coreflib.models.entity.clusters import (
+    CLUSTER_FEATURES,
+    NO_MENTION,
+    PAIR_FEATURES,
+    CandidateClusters,
+    IncrementalResolver,
+    Options,
+)
 from coreflib.models.entity.online import AveragedWeights
 from coreflib.resolver import MentionSource
-from coreflib.settings import check_bounds
+
+# MERGED models.entity.moves
+
+UNUSED = 0  # the place that pads a short list of places; its weight stays 0
+_CLUE_PLACES = 2**15
+_FIRST_START = 1
+_FIRST_PASS = _FIRST_START + len(KINDS)
+_FIRST_CLUE = _FIRST_PASS + len(KINDS)  # clues have one block for joining, and one for starting
+_FIRST_BIN = _FIRST_CLUE + 2 * _CLUE_PLACES
+
+
+class Moves(NamedTuple):
+    """Move k extends the path `paths[k]` by giving the phrase `labels[k]`."""
+
+    paths: Array
+    labels: Array
+    places: Array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SearchSpace:
+    """One document's moves. The candidates' values must be the numbers of their bins."""
+
+    candidates: CandidateClusters
+    clues: Array  # for each phrase, the places of what speaks for its being a mention
+    rivals: Sequence[Sequence[int]] | None  # if None, no phrase can be passed over
+
+    @classmethod
+    def of(cls, candidates: CandidateClusters, detect: bool) -> Self:
+        """The space with or without the choice of mentions."""
+        if not (detect and candidates.size):
+            return cls(candidates, np.empty((candidates.size, 0), dtype=int), None)
+        phrases = candidates.pairs.phrases
+        clues = Clues.of(candidates.pairs.document)
+        return cls(candidates, _clues(clues, phrases), rivals(phrases))
+
+    def moves(self, at: int, labels: Array) -> Moves:
+        """Every move of every path, given a row of labels for each. Of equals, the first wins."""
+        options, paths = self.candidates.for_phrase(at, labels), np.arange(len(labels))
+        joins, here = self.joining(options)[::-1], np.full_like(paths, at)
+        starts = self.starting(here, joins.shape[1])
+        passes = np.full_like(starts, UNUSED)
+        passes[:, 0] = _FIRST_PASS + self.candidates.kinds[at]
+        joined = labels[options.paths, options.closest][::-1]
+        found = Moves(
+            np.concatenate([paths, options.paths[::-1], paths]),
+            np.concatenate([here, joined, np.full_like(paths, NO_MENTION)]),
+            np.vstack([starts, joins, passes]),
+        )
+        if self.rivals is None:
+            allowed = found.labels != NO_MENTION
+        else:
+            is_free = (labels[:, self.rivals[at]] == NO_MENTION).all(axis=1)
+            allowed = is_free[found.paths] | (found.labels == NO_MENTION)
+        return Moves(*(column[allowed] for column in found))
+
+    def joining(self, options: Options) -> Array:
+        """For each option, the places of its weights. Each kind of phrase has its own."""
+        width, kinds = options.rows.shape[1], self.candidates.kinds[options.anaphors, None]
+        columns = kinds * width + np.arange(width)
+        bins = _FIRST_BIN + columns * MOST_BINS + options.rows.astype(int)
+        return np.hstack([bins, self.clues[options.anaphors]])
+
+    def starting(self, phrases: Array, width: int) -> Array:
+        """For each of some phrases, the places of the weights for starting a cluster."""
+        places = np.full((len(phrases), width), UNUSED)
+        places[:, 0] = _FIRST_START + self.candidates.kinds[phrases]
+        places[:, 1 : 1 + self.clues.shape[1]] = _CLUE_PLACES + self.clues[phrases]
+        return places
+
+    def right_labels(self, entities: Sequence[object]) -> Array:
+        """The path that comes closest to the key. A chain that is out of reach starts again."""
+        labels, pairs = np.arange(len(entities)), self.candidates.pairs
+        earlier: list[list[int]] = [[] for _ in entities]
+        for i, j in index_pairs(pairs):
+            if entities[j] is not None and entities[i] == entities[j]:
+                earlier[j].append(i)
+        for at, entity in enumerate(entities):
+            if self.rivals and (entity is None or (labels[self.rivals[at]] != NO_MENTION).any()):
+                labels[at] = NO_MENTION
+            elif mentions := [i for i in earlier[at] if labels[i] != NO_MENTION]:
+                labels[at] = labels[mentions[-1]]
+        return labels
+
+
+def weight_count(width: int) -> int:
+    """How many weights there are, for options with this many columns."""
+    return _FIRST_BIN + len(KINDS) * width * MOST_BINS
+
+
+def rivals(phrases: Sequence[NounPhrase]) -> list[list[int]]:
+    """For each span, the earlier ones that exclude it: they cross it, or are its other drawings."""
+    found, still_open = [], list[tuple[int, NounPhrase]]()
+    for at, phrase in enumerate(phrases):
+        still_open = [(i, p) for i, p in still_open if p.mention.end > phrase.mention.start]
+        found.append([i for i, other in still_open if _excludes(other, phrase)])
+        still_open.append((at, phrase))
+    return found
+
+
+def _excludes(earlier: NounPhrase, later: NounPhrase) -> bool:
+    is_redrawn = (earlier.head, earlier.is_coordination) == (later.head, later.is_coordination)
+    return is_redrawn or cross(earlier.mention, later.mention)
+
+
+def _clues(clues: Clues, phrases: Sequence[NounPhrase]) -> Array:
+    """The learned detector's clues, hashed to places. A span that it never considers has none."""
+    if not clues.phrases:
+        return np.empty((len(phrases), 0), dtype=int)
+    words = [
+        [zlib.crc32(f"{k} {word}".encode(errors="replace")) for k, word in enumerate(row)]
+        for row in clues.words
+    ]
+    numbers = np.where(clues.numbers < 8, clues.numbers, 5 + np.log2(np.maximum(clues.numbers, 1)))
+    numbered = 32 * np.arange(numbers.shape[1]) + numbers.astype(int)
+    places = _FIRST_CLUE + np.hstack([words, numbered]) % _CLUE_PLACES
+    row_of = {phrase.mention: row for row, phrase in enumerate(clues.phrases)}
+    places = np.vstack([places, np.full_like(places[0], _FIRST_CLUE)])
+    return places[[row_of.get(phrase.mention, -1) for phrase in phrases]]
+
+
+# MERGED models.entity.beam
+
+LAG = 30  # a choice is final this many phrases later, so that a step takes constant time
+
+
+class Beam:
+    """The best few paths, best first. Each has a row of labels, a score and a trail of moves."""
+
+    def __init__(self, size: int, width: int) -> None:
+        self._labels = np.zeros((width, size), dtype=np.intp)  # spare rows repeat the others
+        self.scores = np.zeros(1)
+        self.trails: list[Any] = [None]  # (the trail before, the last move's places)
+
+    @property
+    def labels(self) -> Array:
+        """A row for each path."""
+        return self._labels[: len(self.scores)]
+
+    def best_moves(self, at: int, moves: Moves, totals: Array) -> Array:
+        """The moves that stay in the beam."""
+        kept = np.argsort(-totals, kind="stable")[: len(self._labels)]
+        if at < LAG:
+            return kept
+        settled = self._labels[moves.paths[kept], at - LAG]
+        return kept[settled == settled[0]]
+
+    def advance(self, at: int, moves: Moves, totals: Array, kept: Array) -> None:
+        """Replace the paths by those that the kept moves make."""
+        rows, recent = kept[np.arange(len(self._labels)) % len(kept)], slice(max(0, at - LAG), at)
+        self._labels[:, recent] = self._labels[moves.paths[rows], recent]
+        self._labels[:, at] = moves.labels[rows]
+        self.trails, self.scores = self.extended(moves, kept), totals[kept]
+
+    def extended(self, moves: Moves, chosen: Array) -> list[Any]:
+        """The trails that some moves would leave."""
+        return [(self.trails[moves.paths[k]], moves.places[k].copy()) for k in chosen.tolist()]
+
+
+def beam_search(space: SearchSpace, weights: Array, width: int) -> Array:
+    """The labels of the best path that the beam finds."""
+    beam = Beam(space.candidates.size, width)
+    for at in range(space.candidates.size):
+        moves = space.moves(at, beam.labels)
+        totals = beam.scores[moves.paths] + weights[moves.places].sum(axis=1)
+        beam.advance(at, moves, totals, beam.best_moves(at, moves, totals))
+        beam.trails = [None] * len(beam.scores)  # only learning looks back
+    return beam.labels[0]
+
+
+def learn_by_search(space: SearchSpace, right: Array, weights: AveragedWeights, width: int) -> int:
+    """Search, and update whenever the right path drops out. Return the number of updates."""
+    beam, right_path, updates = Beam(len(right), width), 0, 0
+    for at, label in enumerate(right):
+        moves = space.moves(at, beam.labels)
+        totals = beam.scores[moves.paths] + weights.current[moves.places].sum(axis=1)
+        kept = beam.best_moves(at, moves, totals)
+        right_move = np.flatnonzero((moves.paths == right_path) & (moves.labels == label))
+        in_time = kept[:1] if at == len(right) - 1 else kept  # in the end, it has to be the best
+        if right_move in in_time:
+            right_path = int(np.flatnonzero(kept == right_move)[0])
+            beam.advance(at, moves, totals, kept)
+        else:
+            _update(weights, beam.extended(moves, right_move), beam.extended(moves, in_time))
+            beam.advance(at, moves, totals, right_move)
+            beam.trails, right_path, updates = [None], 0, updates + 1
+        weights.tick()
+    return updates
+
+
+def _update(weights: AveragedWeights, right: list[Any], wrong: list[Any]) -> None:
+    """The perceptron's step: add the right path's features, and subtract the beam's mean."""
+    places, changes = [], []
+    for trails, sign in ((right, 1), (wrong, -1)):
+        for trail in trails:
+            while trail:
+                trail, used = trail
+                places.append(used)
+                changes.append(sign / len(trails))
+    distinct, inverse = np.unique(np.concatenate(places), return_inverse=True)
+    change = np.bincount(inverse, np.repeat(changes, len(places[0])))
+    weights.add(change * (distinct != UNUSED), distinct)
+
+
+# MERGED models.entity.daume_marcu
 
 
 @dataclass(kw_only=True, eq=False, repr=False)

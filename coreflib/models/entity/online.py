@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coreflib.arrays import Array
+from coreflib.learning.arrays import Array
 
 
 class AveragedWeights:

@@ -16,6 +16,8 @@ Departures, which let it train on a laptop and a small corpus:
 - A long document is read in sections, and a link reaches at most 1,000 words into earlier ones.
 
 Only the openings of the three papers, and Poesio et al.'s (2023) account, were at hand to check.
+
+Which spans `e2e` looks at: a document's sections, all their spans, and the best of those.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,19 +26,68 @@ from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
 from coreflib.decisions import Candidate, Decision, Resolution
-from coreflib.document import Document, Mention
-from coreflib.errors import unknown_name
+from coreflib.document import Document, Mention, chain_index
+from coreflib.errors import check_bounds, check_shares, unknown_name
 from coreflib.language.parsing import as_document, ensure_parsed
 from coreflib.mentions import gold_mentions
-from coreflib.metrics.counts import chain_index
-from coreflib.models.neural.base import NeuralResolver
-from coreflib.models.neural.encoder import DEPTHS
+from coreflib.models.neural.encoder import DEPTHS, NeuralResolver
 from coreflib.models.neural.pretrained import SMALL_ENCODER, device
-from coreflib.models.neural.pruning import all_spans, sections
-from coreflib.progress import progress
 from coreflib.resolver import MentionSource
-from coreflib.settings import check_bounds, check_shares
+from coreflib.runtime import progress
+
+# MERGED models.neural.pruning
+
+LONGEST = 30  # words in a span
+SECTION = 2000  # words
+
+
+def all_spans(text: Document | str, section: range | None = None) -> list[Mention]:
+    """Every run of up to 30 words within a sentence, in order."""
+    document = as_document(text)
+    section = range(len(document.tokens)) if section is None else section
+    spans = []
+    for start in section:
+        sentence = document.sentences[document.sentence_of(start)]
+        limit = min(start + LONGEST, sentence.end, section.stop)
+        spans += [Mention(start, end) for end in range(limit, start, -1)]
+    return spans
+
+
+def prune(
+    firsts: Sequence[int], lasts: Sequence[int], scores: Sequence[float], count: int
+) -> list[int]:
+    """The indices of the `count` best spans, passing over any that crosses a better one."""
+    kept: list[int] = []
+    starts, ends = np.zeros((2, count), dtype=int)
+    for index in np.argsort(np.negative(scores), kind="stable").tolist():
+        if len(kept) == count:
+            break
+        first, last = firsts[index], lasts[index]
+        runs_out = (starts < first) & (first <= ends) & (ends < last)
+        runs_in = (first < starts) & (starts <= last) & (last < ends)
+        if not (runs_out | runs_in).any():
+            starts[len(kept)], ends[len(kept)] = first, last
+            kept.append(index)
+    return sorted(kept)
+
+
+def sections(document: Document) -> list[range]:
+    """The document in parts that are short enough, cut between sentences where that is possible."""
+    found, start = [], 0
+    while start < len(document.tokens):
+        stop = min(start + SECTION, len(document.tokens))
+        if stop < len(document.tokens):
+            opening = document.sentences[document.sentence_of(stop)].start
+            stop = opening if opening > start else stop
+        found.append(range(start, stop))
+        start = stop
+    return found
+
+
+# MERGED models.neural.e2e
 
 _CONTEXT = 1000  # words before a section
 _RATE = 2e-3
@@ -78,7 +129,7 @@ class EndToEnd(NeuralResolver):
         """Learn from labelled documents, which need no parse."""
         keys = self._training_documents(documents)
         self.begin_training()
-        from coreflib.models.neural.training import seeded
+        from coreflib.models.neural.layers import seeded
 
         with seeded(self.random_state):
             self.start_network(keys)
@@ -112,7 +163,7 @@ class EndToEnd(NeuralResolver):
         return kept
 
     def check_settings(self) -> None:
-        from coreflib.models.neural.refinement import REFINEMENTS
+        from coreflib.models.neural.span_ranking import REFINEMENTS
 
         check_bounds(epochs=self.epochs, beam=self.beam)
         check_shares(spans_per_word=self.spans_per_word)

@@ -5,24 +5,113 @@ overlapping windows, and each word is read off the window in which it has the mo
 
 >>> windows(20, size=12)
 [(range(0, 11), range(0, 10)), (range(9, 20), range(10, 20))]
+
+What a pretrained encoder makes of a document, and the folder in which that is kept.
+
+What the neural resolvers share: an encoder that must stay the same, and a network to save.
 """
 
 import json
-from collections.abc import Iterator
-from functools import cached_property
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from coreflib.arrays import Array
-from coreflib.caching import fingerprint
+from coreflib.corpora.store import cache_folder
 from coreflib.document import Document
 from coreflib.errors import CoreflibError
+from coreflib.files import replacing
 from coreflib.language.parsing import as_document
-from coreflib.models.neural.encoding import Encoding, cached
-from coreflib.models.neural.pretrained import SMALL_ENCODER, pretrained
+from coreflib.learning.arrays import Array
+from coreflib.learning.instances import content
+from coreflib.models.neural.pretrained import SMALL_ENCODER, device, pretrained, require_extra
+from coreflib.resolver import Resolver
+from coreflib.runtime import fingerprint, progress
+
+# MERGED models.neural.encoding
+
+CACHE_BYTES = 5 * 10**9
+
+
+class Encoding(NamedTuple):
+    """A vector for each word at each of a few depths, and where each word directs its attention.
+
+    Most attention weights are close to 0, so only the others are kept. Row k of `weights`
+    belongs to the pair of words that is numbered `looks[k]`. It has a byte for each attention head:
+    the square root of the weight, in 255ths.
+    """
+
+    vectors: Array  # words × depths × width
+    looks: Array  # source × number of words + target, in rising order
+    weights: csr_array
+
+    def attention(self, word: int) -> Array:
+        """A row for each word of the text, with the weight that each head gives it from here."""
+        everywhere = np.arange(len(self.vectors))
+        return (self._bytes(np.full_like(everywhere, everywhere[word]), everywhere) / 255) ** 2
+
+    def mutual_attention(self, words: Array, others: Array) -> Array:
+        """The bytes for the attention from each word to its other, and for that on the way back."""
+        return np.hstack([self._bytes(words, others), self._bytes(others, words)])
+
+    def _bytes(self, sources: Array, targets: Array) -> Array:
+        wanted = np.asarray(sources, dtype=np.int64) * len(self.vectors) + targets
+        rows = np.searchsorted(self.looks, wanted)
+        is_kept = rows < len(self.looks)
+        is_kept[is_kept] = self.looks[rows[is_kept]] == wanted[is_kept]
+        found = np.zeros((len(wanted), self.weights.shape[1]), dtype=np.uint8)
+        found[is_kept] = self.weights[rows[is_kept]].toarray()
+        return found
+
+
+def cached(key: str, compute: Callable[[], Encoding]) -> Encoding:
+    """The encoding with this key from the disk, or else computed and kept if there is room."""
+    path = cache_folder() / "encodings" / f"{key}.npz"
+    with suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
+        return _read(path)
+    encoding = compute()
+    with suppress(OSError, CoreflibError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _write(encoding, path)
+        _trim(path.parent)
+    return encoding
+
+
+def _read(path: Path) -> Encoding:
+    with path.open("rb") as file, np.load(file) as saved:
+        parts = saved["data"], saved["indices"], saved["indptr"]
+        weights = csr_array(parts, shape=tuple(saved["shape"]))
+        encoding = Encoding(saved["vectors"], saved["looks"], weights)
+    with suppress(OSError):
+        path.touch()  # so that it counts as recently used
+    return encoding
+
+
+def _write(encoding: Encoding, path: Path) -> None:
+    names = ("data", "indices", "indptr", "shape")
+    parts = {name: getattr(encoding.weights, name) for name in names}
+    parts["indices"] = parts["indices"].astype(np.uint16)
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, vectors=encoding.vectors, looks=encoding.looks, **parts)
+
+
+def _trim(folder: Path) -> None:
+    """Delete the encodings that were used longest ago, until the rest fit."""
+    files = sorted(((p.stat(), p) for p in folder.glob("*.npz")), key=lambda f: -f[0].st_mtime)
+    total = 0
+    for status, path in files:
+        total += status.st_size
+        if total > CACHE_BYTES:
+            path.unlink(missing_ok=True)
+
+
+# MERGED models.neural.encoder
 
 DEPTHS = (0.5, 0.75, 1.0)  # the layers whose vectors are kept, as shares of all layers
 _WEAKEST = 0.03  # attention weights below this count as 0
@@ -131,3 +220,128 @@ def windows(length: int, size: int) -> list[tuple[range, range]]:
     cuts = [0, *(start + overlap // 2 for start in starts[1:]), length]
     ends = [*(start + overlap for start in starts[1:]), length]
     return [(range(starts[k], ends[k]), range(cuts[k], cuts[k + 1])) for k in range(count)]
+
+
+# MERGED models.neural.base
+
+_SAMPLE = 20_000  # words, from which the encoder's mean and spread are taken
+
+
+class NeuralResolver(Resolver):
+    """A subclass writes `new_network`. `losses_` has each epoch's loss, for the last network."""
+
+    needs_training = True
+    built_from: tuple[str, ...]  # the settings that shape the network
+    encoder: str | Path
+    epochs: int
+    encoder_: dict[str, Any]  # what the network was made for
+    network_: Any
+    _built_with: dict[str, Any]
+    losses_: list[float]
+
+    def new_network(self, width: int, heads: int) -> Any:
+        """An untrained network, for an encoder with vectors this wide and this many heads."""
+        raise NotImplementedError
+
+    def fit(self, documents: Iterable[Document | str], **options: Any) -> Self:
+        keys = self._training_documents(documents)
+        self.begin_training()
+        return super().fit(keys, **options)
+
+    def begin_training(self) -> None:
+        """Find faults before any slow work, and before giving up what was learned earlier."""
+        _encoder(str(self.encoder))
+        self.check_settings()
+        self.__dict__.pop("fitted_", None)  # an interrupted training leaves nothing to predict with
+
+    def check_settings(self) -> None:
+        """Refuse settings that make no sense."""
+        raise NotImplementedError
+
+    def check_trained(self) -> None:
+        super().check_trained()
+        self.check_settings()
+        for name, value in self._built_with.items():
+            if getattr(self, name) != value:
+                raise CoreflibError(
+                    f"This model was trained with {name}={value!r}. Call fit again."
+                )
+
+    def start_network(self, documents: Sequence[Document]) -> None:
+        """Make `network_`, and fit its inputs to the encoder's scale."""
+        import torch
+
+        from coreflib.models.neural.layers import Standardise
+
+        encoder = _encoder(str(self.encoder))
+        self.encoder_ = {
+            "checksum": encoder.checksum,
+            "width": encoder.width,
+            "heads": encoder.heads,
+        }
+        self.network_ = self._build()
+        sample = torch.as_tensor(self._sample(documents))
+        for part in self.network_.modules():
+            if isinstance(part, Standardise):
+                part.calibrate(sample)
+        self.network_.eval().to(device())
+
+    def encode(self, document: Document) -> Encoding:
+        """The document as the encoder reads it."""
+        encoder = _encoder(str(self.encoder))
+        if encoder.checksum != self.encoder_["checksum"]:
+            raise CoreflibError(
+                f"{self.encoder} is not the encoder that this model was trained with. "
+                "Name that one with set_params(encoder=...), or train the model again."
+            )
+        return encoder.encode(document)
+
+    def train_part(
+        self, network: Any, examples: Sequence[Any], keys: Sequence[Document], rate: float
+    ) -> list[float]:
+        """Train a network on examples from these keys, and return the loss of each epoch."""
+        from coreflib.models.neural.layers import train
+
+        settings = [
+            (name, getattr(value, "__name__", repr(value)))
+            for name, value in self.get_params().items()
+        ]
+        texts = [fingerprint(content(key, ())) for key in keys]
+        return train(
+            network, examples, self.epochs, rate, fingerprint(settings, self.encoder_, texts)
+        )
+
+    def learned(self) -> dict[str, Any]:
+        self.check_trained()
+        tensors = {name: value.cpu().numpy() for name, value in self.network_.state_dict().items()}
+        return {"encoder": self.encoder_, "losses": self.losses_, "tensors": tensors}
+
+    def restore(self, learned: dict[str, Any]) -> None:
+        require_extra()
+        import torch
+
+        self.encoder_, self.losses_ = learned["encoder"], learned["losses"]
+        self.check_settings()
+        network = self._build()
+        try:
+            network.load_state_dict({k: torch.tensor(v) for k, v in learned["tensors"].items()})
+        except RuntimeError:
+            raise CoreflibError("its weights do not fit its settings") from None
+        self.network_ = network.eval().to(device())
+
+    def _build(self) -> Any:
+        self._built_with = {name: getattr(self, name) for name in self.built_from}
+        return self.new_network(self.encoder_["width"], self.encoder_["heads"])
+
+    def _sample(self, documents: Sequence[Document]) -> Array:
+        step = 1 + sum(len(document.tokens) for document in documents) // _SAMPLE
+        encoded = (
+            self.encode(d).vectors[::step].copy()
+            for d in progress(documents, "Encoding", "document")
+        )
+        return np.concatenate(list(encoded))
+
+
+@lru_cache(maxsize=2)
+def _encoder(name: str) -> Encoder:
+    return Encoder(name)

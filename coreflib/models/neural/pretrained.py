@@ -1,17 +1,40 @@
-"""Loading a pretrained network, and saying how to get whatever is missing."""
+"""Loading a pretrained network, and saying how to get whatever is missing.
+
+Asking an instruction-tuned model which candidate a pronoun refers to.
+
+The model writes nothing. We read off how likely it would be to reply with each option, so there is
+always an answer. Small models favour an option for its place in the list, so the question is put in
+both orders, and the two probabilities are averaged.
+
+Trinh & Le (2018): put each candidate in the pronoun's place, and ask a language model.
+
+*Full* scoring takes the probability of the whole text. That punishes a candidate for being rare or
+long, so *partial* scoring takes only that of the words after it, given all that came before.
+
+Departures: they trained recurrent networks and combined many, where we use one pretrained
+Transformer. How a possessive and a capital letter are substituted is our own choice. We could check
+only the paper's abstract.
+"""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
+from coreflib.corpora.challenges import Puzzle
 from coreflib.corpora.download import NotServed, begin, download, is_offline
-from coreflib.errors import MissingResource
-from coreflib.progress import shows_bars
+from coreflib.errors import NO_NEURAL_EXTRA, CoreflibError, MissingResource
+from coreflib.formats.text import token_starts
+from coreflib.language.parsing import parse
+from coreflib.runtime import shows_bars
+
+# MERGED models.neural.pretrained
 
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -39,10 +62,7 @@ def has_extra() -> bool:
 def require_extra() -> None:
     """Refuse to go on without the `neural` extra."""
     if not has_extra():
-        raise MissingResource(
-            "This needs PyTorch and transformers, which are optional. In the course's folder, run "
-            '`python course.py neural`, or with your own Python `pip install ".[neural]"`.'
-        )
+        raise MissingResource(NO_NEURAL_EXTRA)
 
 
 def device() -> str:
@@ -137,3 +157,116 @@ def _quietly(bars: bool = False) -> Iterator[None]:
         logging.set_verbosity(level)
         if had_bars:
             logging.enable_progress_bar()
+
+
+# MERGED models.neural.substitution
+
+SMALL_LANGUAGE_MODEL = "distilbert/distilgpt2"
+
+_DETERMINER = re.compile(r"(The|An?|My|Our|Your|His|Her|Its|Their) ")
+
+
+@dataclass(frozen=True)
+class Substitution:
+    """A solver. `model` is the name or folder of a left-to-right model such as GPT-2."""
+
+    model: str = SMALL_LANGUAGE_MODEL
+    partial: bool = True
+
+    def __call__(self, puzzle: Puzzle) -> int | None:
+        """The index of the likelier candidate."""
+        return better(*self.scores(puzzle))
+
+    def scores(self, puzzle: Puzzle) -> list[float]:
+        """Each candidate's log probability."""
+        both = (self.pieces(puzzle, candidate) for candidate in puzzle.candidates)
+        return [sum(p for _, p in (rest if self.partial else start + rest)) for start, rest in both]
+
+    def pieces(self, puzzle: Puzzle, candidate: str) -> list[list[tuple[str, float]]]:
+        """The word pieces up to the candidate's end, and the rest, with log probabilities."""
+        tokenizer, network = pretrained(self.model, "AutoModelForCausalLM")
+        import torch
+
+        texts = [puzzle.before + substitute(puzzle, candidate), puzzle.after]
+        start, rest = tokenizer(texts, add_special_tokens=False, verbose=False)["input_ids"]
+        opening = tokenizer.bos_token_id
+        numbers = [tokenizer.eos_token_id if opening is None else opening, *start, *rest]
+        if len(numbers) > tokenizer.model_max_length:
+            raise CoreflibError(f"This text is too long for {self.model}. Cut some sentences.")
+        inputs = torch.tensor(numbers, device=network.device)
+        predicted = network(inputs[None, :-1]).logits[0].log_softmax(dim=-1)
+        chances = predicted.gather(1, inputs[1:, None])[:, 0].tolist()
+        scored = [(tokenizer.decode([n]), p) for n, p in zip(numbers[1:], chances, strict=True)]
+        return [scored[: len(start)], scored[len(start) :]]
+
+
+def full_scoring(model: str = SMALL_LANGUAGE_MODEL) -> Substitution:
+    """The solver that scores the whole text."""
+    return Substitution(model, partial=False)
+
+
+def substitute(puzzle: Puzzle, candidate: str) -> str:
+    """The candidate as it would be written in the pronoun's place."""
+    if puzzle.pronoun[0].isupper():
+        candidate = candidate[:1].upper() + candidate[1:]
+    elif _DETERMINER.match(candidate) or f" {candidate.lower()}" in puzzle.text:
+        candidate = candidate[:1].lower() + candidate[1:]
+    return candidate + "'s" * _is_possessive(puzzle)
+
+
+def better(first: float, second: float) -> int | None:
+    """The index of the higher score. A tie is no answer."""
+    return None if first == second else int(second > first)
+
+
+def _is_possessive(puzzle: Puzzle) -> bool:
+    if puzzle.pronoun.lower() != "her":
+        return puzzle.pronoun.lower() in ("his", "hers", "its", "their", "theirs")
+    document = parse(puzzle.text)
+    tags = dict(zip(token_starts(document), (token.tag for token in document.tokens), strict=True))
+    return tags.get(len(puzzle.before)) == "PRP$"
+
+
+# MERGED models.neural.prompting
+
+SMALL_INSTRUCTED_MODEL = "google/flan-t5-small"
+
+PROMPT = """{before}*{pronoun}*{after}
+In this text, who or what does *{pronoun}* refer to?
+A: {first}
+B: {second}
+Answer A or B."""
+
+
+@dataclass(frozen=True)
+class Prompted:
+    """A solver. `model` is the name or folder of an encoder-decoder model such as Flan-T5."""
+
+    model: str = SMALL_INSTRUCTED_MODEL
+
+    def __call__(self, puzzle: Puzzle) -> int | None:
+        """The index of the likelier candidate."""
+        return better(*self.scores(puzzle))
+
+    def scores(self, puzzle: Puzzle) -> list[float]:
+        """Each candidate's probability, averaged over the two orders."""
+        listed_first, listed_second = self.by_order(puzzle)
+        chance = (listed_first + listed_second) / 2
+        return [chance, 1 - chance]
+
+    def prompts(self, puzzle: Puzzle) -> list[str]:
+        """The question, with the candidates in their order and then the other way round."""
+        parts = {"before": puzzle.before, "pronoun": puzzle.pronoun, "after": puzzle.after}
+        orders = puzzle.candidates, puzzle.candidates[::-1]
+        return [PROMPT.format(**parts, first=first, second=second) for first, second in orders]
+
+    def by_order(self, puzzle: Puzzle) -> list[float]:
+        """The probability of the puzzle's first candidate when it is option A, and when it is B."""
+        tokenizer, network = pretrained(self.model, "AutoModelForSeq2SeqLM")
+        import torch
+
+        inputs = tokenizer(self.prompts(puzzle), return_tensors="pt", padding=True, verbose=False)
+        letters = [tokenizer.encode(letter, add_special_tokens=False)[0] for letter in "AB"]
+        start = torch.full((2, 1), network.config.decoder_start_token_id, device=network.device)
+        logits = network(**inputs.to(network.device), decoder_input_ids=start).logits
+        return logits[:, 0, letters].softmax(dim=-1).diagonal().tolist()

@@ -6,10 +6,13 @@ its phrases, and by the attention that the encoder pays from one head word to th
 
 With learned mentions, a phrase is trained on by its head, even if its boundaries are wrong. A
 second network redraws the boundaries once the chains are made.
+
+Phrases whose heads are right and whose boundaries are not: labelling them, and mending them.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,23 +20,64 @@ import numpy as np
 
 from coreflib.clustering import Clustering
 from coreflib.decisions import Decision, Resolution
-from coreflib.document import Document
+from coreflib.document import Document, Mention, chain_index, cross
+from coreflib.errors import check_bounds, check_shares
 from coreflib.features import Feature, Pairs, feature_matrix, near_or_alike
 from coreflib.language import NounPhrase, describe
-from coreflib.learning.candidates import WINDOW
-from coreflib.learning.ranges import Ranges
-from coreflib.learning.texts import TrainingText
-from coreflib.metrics.counts import chain_index
-from coreflib.models.default.committee import committee_features
-from coreflib.models.default.voting import pooled
-from coreflib.models.explaining import decisions, scored_candidates
+from coreflib.learning.instances import WINDOW, TrainingText
+from coreflib.learning.network import Ranges
+from coreflib.models.default import committee_features, pooled
 from coreflib.models.featured import FeaturedResolver
-from coreflib.models.neural.base import NeuralResolver
-from coreflib.models.neural.encoder import DEPTHS
+from coreflib.models.neural.encoder import DEPTHS, NeuralResolver
 from coreflib.models.neural.pretrained import SMALL_ENCODER
-from coreflib.models.neural.redrawing import intended_spans, with_spans
+from coreflib.models.pairs import decisions, scored_candidates
 from coreflib.resolver import MentionSource
-from coreflib.settings import check_bounds, check_shares
+
+# MERGED models.neural.redrawing
+
+
+def intended_spans(key: Document, phrases: Sequence[NounPhrase]) -> list[Mention | None]:
+    """For each phrase, the key's mention with its span, or else a spare one with its head."""
+    exact = {phrase.mention for phrase in phrases}.intersection(key.mentions)
+    spare = describe(key, set(key.mentions) - exact)
+    by_head = {(each.head, each.is_coordination): each.mention for each in spare}
+    return [
+        p.mention if p.mention in exact else by_head.get((p.head, p.is_coordination))
+        for p in phrases
+    ]
+
+
+def with_spans(resolution: Resolution, wanted: Mapping[Mention, Mention]) -> Resolution:
+    """The same chains and decisions, with the wanted span in place of each mention in a chain.
+
+    A mention stays as it is if its new span is another phrase's, or crosses another mention.
+    """
+    document, moved = resolution.document, {}
+    taken, neighbours = {decision.anaphor for decision in resolution.decisions}, defaultdict(set)
+    for mention in document.mentions:
+        neighbours[document.sentence_of(mention.start)].add(mention)
+    for old, new in wanted.items():
+        others = neighbours[document.sentence_of(old.start)]
+        if new not in taken and not any(cross(new, other) for other in others - {old}):
+            moved[old] = new
+            taken.add(new)
+            others.symmetric_difference_update({old, new})
+
+    def mended(decision: Decision) -> Decision:
+        return replace(
+            decision,
+            anaphor=moved.get(decision.anaphor, decision.anaphor),
+            antecedent=decision.antecedent and moved.get(decision.antecedent, decision.antecedent),
+            candidates=tuple(
+                replace(c, mention=moved.get(c.mention, c.mention)) for c in decision.candidates
+            ),
+        )
+
+    chains = ([moved.get(mention, mention) for mention in chain] for chain in document.chains)
+    return Resolution(document.with_chains(chains), tuple(map(mended, resolution.decisions)))
+
+
+# MERGED models.neural.ranker
 
 _FEATURES = committee_features()
 _RATE = 2e-3
@@ -54,8 +98,8 @@ class NeuralRanker(NeuralResolver, FeaturedResolver):
     random_state: int | None = 0
 
     def learn(self, documents: Sequence[Document]) -> None:
+        from coreflib.models.neural.layers import seeded
         from coreflib.models.neural.pair_network import Evidence
-        from coreflib.models.neural.training import seeded
 
         training = self._training_pairs(documents, WINDOW, near_or_alike)
         self.ranges_ = Ranges.of(np.vstack([each.rows for each in training]))

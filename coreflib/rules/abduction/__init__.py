@@ -1,6 +1,5 @@
 """Weighted abduction: a sentence means its cheapest explanation, pronouns and all."""
 
-from coreflib.rules.abduction.proofs import Interpretation, Proof
-from coreflib.rules.abduction.prover import interpret
+from coreflib.rules.abduction.prover import Interpretation, Proof, interpret
 
 __all__ = ["Interpretation", "Proof", "interpret"]

@@ -20,24 +20,243 @@ checked.)
 - Proof length and the salience of axioms cost nothing.
 - The paper gives no order of search. Ours is exhaustive within its bounds, since a partial proof
   can still get cheaper by factoring, and since the losing readings are worth seeing.
+
+Literals and weighted Horn axioms, and how they are written and unified.
+
+    lube-oil(o)$5 & adequate(o)$3 & o != Pressure      a logical form, with costs
+    car(x)^0.8 & no-top(x)^0.4 -> convertible(x)       an axiom, with weights
+    lube-oil(O)                                        a fact
+
+A term that starts with a small letter is a variable. Any other is a constant, and different
+constants name different things. Among axioms, `#` starts a comment.
+
+What the prover finds: proofs, their costs, and what they make of each variable.
 """
 
+import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from coreflib.errors import CoreflibError, CoreflibWarning
-from coreflib.rules.abduction.logic import (
-    Axiom,
-    Bindings,
-    Literal,
-    is_variable,
-    read_problem,
-    unify,
-    value,
-)
-from coreflib.rules.abduction.proofs import Goal, Interpretation, Proof
+from coreflib.errors import CoreflibError, CoreflibWarning, check_choice
+
+# MERGED rules.abduction.logic
+
+Bindings = dict[str, str]
+
+_NAME = r"[^\W_][\w'-]*"
+_LITERAL = re.compile(rf"({_NAME})\s*(?:\(\s*({_NAME}(?:\s*,\s*{_NAME})*)\s*\))?")
+_INEQUALITY = re.compile(rf"({_NAME})\s*!=\s*({_NAME})")
+_NUMBER = re.compile(r"\d+\.?\d*|\.\d+")
+
+
+class Literal(NamedTuple):
+    """A predicate and what it is said of."""
+
+    predicate: str
+    terms: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.predicate}({', '.join(self.terms)})" if self.terms else self.predicate
+
+    def renamed(self, rename: Callable[[str], str]) -> "Literal":
+        return Literal(self.predicate, tuple(map(rename, self.terms)))
+
+
+class Conjunction(NamedTuple):
+    """Literals, each with its cost or weight, and pairs of terms that must stay apart."""
+
+    literals: tuple[tuple[Literal, float], ...] = ()
+    unequal: tuple[tuple[str, str], ...] = ()
+
+
+class Axiom(NamedTuple):
+    """The body implies the head. A fact has an empty body."""
+
+    text: str
+    body: Conjunction
+    head: Literal
+
+
+def is_variable(term: str) -> bool:
+    return term[0].islower()
+
+
+def value(term: str, bindings: Bindings) -> str:
+    """What a term stands for by now."""
+    while term in bindings:
+        term = bindings[term]
+    return term
+
+
+def unify(one: Literal, other: Literal, bindings: Bindings) -> Bindings | None:
+    """The bindings, with as few more as make the two literals the same. None if nothing does."""
+    if one.predicate != other.predicate:
+        return None
+    for pair in zip(one.terms, other.terms, strict=True):
+        left, right = (value(term, bindings) for term in pair)
+        if left != right:
+            if not is_variable(left) and not is_variable(right):
+                return None
+            bindings = bindings | ({left: right} if is_variable(left) else {right: left})
+    return bindings
+
+
+def read_problem(form: str, axioms: str | Iterable[str]) -> tuple[Conjunction, list[Axiom]]:
+    """A logical form, and axioms that come one to a line, in one string or in several."""
+    texts = (
+        list(axioms) if isinstance(axioms, Iterable) and not isinstance(axioms, str) else [axioms]
+    )
+    if not all(isinstance(text, str) for text in [form, *texts]):
+        raise CoreflibError("Give the form as a string, and axioms as a string or a list of them.")
+    goals = _conjunction(form, "$", "cost", f"In the logical form {form.strip()!r}")
+    lines = (line.partition("#")[0].strip() for text in texts for line in text.splitlines())
+    known = [_axiom(line) for line in dict.fromkeys(lines) if line]
+    literals = [
+        literal for part in [goals, *(a.body for a in known)] for literal, _ in part.literals
+    ]
+    first_uses: dict[str, Literal] = {}
+    for literal in literals + [axiom.head for axiom in known]:
+        first = first_uses.setdefault(literal.predicate, literal)
+        if len(first.terms) != len(literal.terms):
+            raise CoreflibError(f"Give {first} and {literal} the same number of arguments.")
+    return goals, known
+
+
+def _axiom(text: str) -> Axiom:
+    where = f"In the axiom {text!r}"
+    body, arrow, head = text.rpartition("->")
+    if "->" in body or re.search(r"[&^$]", head):
+        raise CoreflibError(
+            f"{where}: an axiom concludes one literal, which has no weight or cost. "
+            "Write 'p(x)^0.6 & q(x)^0.6 -> r(x)', or just 'r(A)' for a fact, one to a line."
+        )
+    conclusion = _literal(head, where)
+    conditions = _conjunction(body, "^", "weight", where, conclusion) if arrow else Conjunction()
+    return Axiom(text, conditions, conclusion)
+
+
+def _conjunction(text: str, sign: str, noun: str, where: str, *head: Literal) -> Conjunction:
+    literals, unequal = [], []
+    for part in map(str.strip, text.split("&")):
+        if match := _INEQUALITY.fullmatch(part):
+            if match[1] == match[2]:
+                raise CoreflibError(f"{where}: {part!r} can never hold. Name two different terms.")
+            unequal.append((match[1], match[2]))
+            continue
+        written, *number = re.split(r"[$^]", part, maxsplit=1)
+        literal = _literal(written, where)
+        if not part.startswith(written + sign) or not _NUMBER.fullmatch(number[0].strip()):
+            raise CoreflibError(
+                f"{where}: {part!r} must end in one {noun} of 0 or more, as in "
+                f"'{literal}{sign}1.5'. Put '&' between literals."
+            )
+        literals.append((literal, float(number[0])))
+    used = {term for literal in [*head, *dict(literals)] for term in literal.terms}
+    for term in (term for pair in unequal for term in pair):
+        if is_variable(term) and term not in used:
+            raise CoreflibError(f"{where}: the variable {term!r} is in no literal. Is it misspelt?")
+    return Conjunction(tuple(literals), tuple(unequal))
+
+
+def _literal(text: str, where: str) -> Literal:
+    match = _LITERAL.fullmatch(text.strip())
+    if not match:
+        problem = f"{text.strip()!r} is not a literal" if text.strip() else "a literal is missing"
+        raise CoreflibError(
+            f"{where}: {problem}. Write one like 'in(x, Room)', with plain names as arguments."
+        )
+    return Literal(match[1], tuple(re.findall(_NAME, match[2] or "")))
+
+
+# MERGED rules.abduction.proofs
+
+
+class Goal(NamedTuple):
+    """A literal to explain, and the cost of assuming it."""
+
+    literal: Literal
+    cost: float
+    depth: int = 0  # how many axioms lie between it and the logical form
+    axiom: Axiom | None = None  # the axiom or fact that explains it
+    merged_with: int | None = None  # the place in the proof of the assumption that pays for it
+
+
+@dataclass(frozen=True)
+class Proof:
+    """One explanation. Each goal is followed by those that its axiom brought in."""
+
+    goals: tuple[Goal, ...]
+    assumptions: dict[str, float]
+    bindings: dict[str, str]  # for each variable of the form: a constant, or its earliest equal
+
+    @property
+    def cost(self) -> float:
+        """What the assumptions add up to, rounded so that equal sums are a tie."""
+        return float(f"{sum(self.assumptions.values()):.12g}")
+
+    @property
+    def axioms(self) -> set[str]:
+        """The axioms and facts that it uses."""
+        return {goal.axiom.text for goal in self.goals if goal.axiom}
+
+    def referent(self, variable: str) -> str | None:
+        """The constant, or else the first other variable of the form, that this one is equal to."""
+        check_choice("variable", variable, self.bindings)
+        name = self.bindings[variable]
+        equals = (
+            other for other, its in self.bindings.items() if its == name and other != variable
+        )
+        return next(equals, None) if is_variable(name) else name
+
+    def __repr__(self) -> str:
+        equalities = [f"{each} = {name}" for each, name in self.bindings.items() if each != name]
+        assumed = f"assuming {', '.join(self.assumptions) or 'nothing'}"
+        return f"Cost {self.cost:g}: {'; '.join([*equalities, assumed])}"
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    """The cheapest proof found for each way of identifying the form's variables, best first."""
+
+    proofs: tuple[Proof, ...]
+    steps: int
+    bounds_reached: tuple[str, ...]  # if there are any, a cheaper proof may have been missed
+
+    @property
+    def best(self) -> Proof:
+        return self.proofs[0]
+
+    def readings(self, variable: str) -> dict[str | None, Proof]:
+        """The cheapest proof for each referent of a variable. None leaves it unresolved."""
+        readings: dict[str | None, Proof] = {}
+        for proof in self.proofs:
+            readings.setdefault(proof.referent(variable), proof)
+        return readings
+
+    def referent(self, variable: str) -> str | None:
+        """The referent in the cheapest proof. None if it has none, or if two readings tie."""
+        tied = {proof.referent(variable) for proof in self.proofs if proof.cost == self.best.cost}
+        return tied.pop() if len(tied) == 1 else None
+
+    @property
+    def doubts(self) -> list[str]:
+        """Reasons not to take the best proof at its word."""
+        doubts = [
+            f"The search reached {bound}, so a cheaper proof may exist."
+            for bound in self.bounds_reached
+        ]
+        if len(self.proofs) > 1 and self.proofs[1].cost == self.best.cost:
+            doubts.append("Another reading costs the same.")
+        return doubts
+
+    def __repr__(self) -> str:
+        return "\n".join([repr(self.best), *self.doubts])
+
+
+# MERGED rules.abduction.prover
 
 
 class _State(NamedTuple):

@@ -28,13 +28,13 @@ from typing import NamedTuple
 
 from coreflib.decisions import Decision
 from coreflib.document import Document
+from coreflib.errors import at_least
 from coreflib.language import NounPhrase
+from coreflib.language.constraints import is_main_subject
 from coreflib.language.dependencies import is_punctuation
-from coreflib.language.preferences import is_main_subject
 from coreflib.resolver import MentionSource, Resolver
-from coreflib.rules.centering.discourse import Discourse
-from coreflib.rules.pronouns import Proposal, pronouns_among
-from coreflib.settings import at_least
+from coreflib.rules.baselines import Proposal, pronouns_among
+from coreflib.rules.centering.centers import Discourse
 
 Phrases = Sequence[NounPhrase]
 

@@ -1,10 +1,9 @@
 """Pronoun resolvers that weigh many clues against each other."""
 
 from coreflib.rules.salience.ge import Ge
-from coreflib.rules.salience.lappin_leass import LappinLeass, salience
-from coreflib.rules.salience.mitkov import Mitkov
-from coreflib.rules.salience.pleonastic import pleonastic_pattern
-from coreflib.rules.salience.strategies import (
+from coreflib.rules.salience.lappin_leass import LappinLeass, pleonastic_pattern, salience
+from coreflib.rules.salience.mitkov import (
+    Mitkov,
     MitkovCombined,
     MitkovIntegrated,
     MitkovUncertainty,

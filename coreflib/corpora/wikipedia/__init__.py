@@ -1,1 +1,0 @@
-"""Wikipedia as a knowledge source: an XML export (`export`), its markup (`pages`), an `index`."""

@@ -1,0 +1,488 @@
+"""What a noun's company in unlabelled text says of it: what it can do, and what it is like.
+
+Ng's (2007) semantic class induction: from *Ada, the luthier*, a luthier is a person.
+
+The paper types the names with an entity recogniser, and gives the induced class to a supervised
+classifier along with other evidence. We type them with `semantic_class`, and compare the induced
+classes directly. A name of no type votes for "other" in the paper. Here it has no vote, since it is
+often just a name that we do not know.
+
+Bean & Riloff's (2004) contextual roles: whoever is *kidnapped* may later be *released*.
+
+Resolutions that are too easy to get wrong need no labels, and teach which *caseframes* (our slots)
+and nouns go together.
+
+Departures: the paper's caseframes are extraction patterns, and ours come from dependencies. It has
+seven syntactic kinds of easy case, of which we keep two. It matches names loosely, and trusts a
+repeated definite phrase only if that needs no antecedent, as *the FBI* does. Its caseframes also
+expect pronouns and semantic classes. It combines the evidence by Dempster-Shafer theory, which we
+leave to the learner.
+
+Ji, Westbrook & Grishman's (2005) idea: judge two phrases by their relations to other phrases.
+
+*The mayor of Oslo* is unlikely to be *the mayor of Rome* (rule 1) or *a visitor to Oslo* (rule 2),
+but likely to be *Oslo's leader* (rule 3).
+
+The paper takes ACE's relations from an extractor, keeps rules 1 and 3 only for the types where they
+prove 70% reliable, and rescores the links of a first resolver. We derive relations from
+dependencies: their type is a preposition or a verb. The partners count as coreferent if they have
+the same head noun, and the rules are plain features, for every type.
+
+Semantic roles, derived from dependencies (see `slots`) where the papers run a role labeller.
+
+The slot that a phrase fills: *the wine* is the patient of *pour* in *the wine was poured*.
+
+Slots are read off the dependency tree, with passives undone. No role labeller is involved, so
+every active subject counts as an agent, even in *the glass broke*.
+
+Verb bias, which lesson 02 meets as a preference, as a feature for a learner to weigh.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import erf, log, log1p, sqrt
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from coreflib.document import Document, Mention
+from coreflib.features.declaration import Pairs, Statistic, feature, index_pairs
+from coreflib.features.semantic import noun, same_or_unknown
+from coreflib.features.soon import dist, semantic_class
+from coreflib.language import NounPhrase, describe, is_implicit_cause
+from coreflib.language.agreement import words
+from coreflib.language.constraints import disagreement
+from coreflib.language.dependencies import Dependencies, main_relation
+from coreflib.learning.arrays import Array
+from coreflib.learning.instances import TrainingText
+
+# MERGED features.semantic.slots
+
+_ROLES = {
+    "nsubj": "agent",
+    "obl:agent": "agent",
+    "obj": "patient",
+    "nsubj:pass": "patient",
+    "iobj": "recipient",
+    "nmod:poss": "of",  # the ship's captain is the captain of the ship
+    "compound": "of",
+}
+
+
+class Slot(NamedTuple):
+    """A role (agent, patient, recipient or a preposition) of a predicate. It may be empty."""
+
+    role: str = ""
+    predicate: str = ""  # a lemma
+    position: int | None = None  # of the predicate
+
+    @property
+    def frame(self) -> str:
+        """The slot apart from its place in the text, such as "patient pour"."""
+        return f"{self.role} {self.predicate}".strip()
+
+
+def slot(syntax: Dependencies, head: int) -> Slot:
+    """The slot of the phrase with this head. A later conjunct or apposition shares the first's."""
+    token = syntax.tokens[head]
+    if token.governor is None or syntax.is_clause(head):
+        return Slot()
+    governor = syntax.tokens[token.governor]
+    if token.relation in ("conj", "appos"):
+        return slot(syntax, token.governor) if syntax.is_nominal(token.governor) else Slot()
+    role = _ROLES.get(token.relation, "")
+    if token.relation == "nsubj" and syntax.dependents(token.governor, "cop"):
+        role = "patient"  # being red is not something that one does
+    elif not role and main_relation(token) in ("obl", "nmod"):
+        role = "_".join(syntax.tokens[at].word.lower() for at in syntax.dependents(head, "case"))
+        if role == "by" and governor.tag == "VBN":  # not every parser marks obl:agent
+            role = "agent"
+    return Slot(role, (governor.lemma or governor.word).lower(), token.governor) if role else Slot()
+
+
+def slots_by_head(document: Document, phrases: Iterable[NounPhrase]) -> dict[int, Slot]:
+    """The slot of each phrase, by the position of its head."""
+    syntax = Dependencies(document)
+    return {phrase.head: slot(syntax, phrase.head) for phrase in phrases}
+
+
+def slots_in(pairs: Pairs) -> dict[int, Slot]:
+    """`slots_by_head` in the form that `Pairs.shared` takes."""
+    return slots_by_head(pairs.document, pairs.phrases)
+
+
+# MERGED features.semantic.distribution
+
+_ADJECTIVE, _NO_SLOT = "adjective", "none"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NounContexts(Statistic):
+    """How often each noun fills a slot ("patient pour") or has an adjective ("adjective red")."""
+
+    counts: dict[str, dict[str, int]]
+
+    @classmethod
+    def fit(cls, texts: Sequence[TrainingText]) -> Self:
+        """Count the contexts of every noun."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for text in texts:
+            syntax, tokens = Dependencies(text.document), text.document.tokens
+            for at in (at for at, token in enumerate(tokens) if token.tag.startswith("NN")):
+                adjectives = [tokens[each].lemma.lower() for each in syntax.dependents(at, "amod")]
+                contexts = counts[tokens[at].lemma.lower()]
+                contexts[slot(syntax, at).frame or _NO_SLOT] += 1
+                contexts.update(f"{_ADJECTIVE} {each}" for each in adjectives)
+        return cls({word: dict(contexts) for word, contexts in counts.items()})
+
+    def count(self, word: str, context: str) -> int:
+        """How often the noun was seen in the context."""
+        return self.counts.get(word, {}).get(context, 0)
+
+    def probability(self, word: str, frame: str) -> float:
+        """The share of the noun's occurrences that fill this slot."""
+        if not (count := self.count(word, frame)):
+            return 0.0
+        by_role = _by_role(self.counts[word])
+        return count / (sum(by_role.values()) - by_role.get(_ADJECTIVE, 0))
+
+    def similarity(self, one: str, other: str) -> float:
+        """Lin's (1998) measure: the information in the shared contexts, over that in all."""
+        (first, first_sum), (second, second_sum) = self._information[one], self._information[other]
+        shared = sum(first[each] + second[each] for each in sorted(first.keys() & second.keys()))
+        return shared / (first_sum + second_sum) if shared else 0.0
+
+    @cached_property
+    def _information(self) -> dict[str, tuple[dict[str, float], float]]:
+        """Each noun's contexts of positive mutual information, given the role, and their sum."""
+        by_context: Counter[str] = Counter()
+        for contexts in self.counts.values():
+            by_context.update(contexts)
+        by_role = _by_role(by_context)
+        found = {}
+        for word, contexts in self.counts.items():
+            own_roles, information = _by_role(contexts), {}
+            for context, count in contexts.items():
+                role = context.partition(" ")[0]
+                ratio = count * by_role[role] / (own_roles[role] * by_context[context])
+                if ratio > 1:
+                    information[context] = log(ratio)
+            found[word] = information, sum(information.values())
+        return found
+
+
+def _by_role(contexts: dict[str, int]) -> dict[str, int]:
+    totals: dict[str, int] = defaultdict(int)
+    for context, count in contexts.items():
+        totals[context.partition(" ")[0]] += count
+    return totals
+
+
+@feature("semantic", "Dagan & Itai 1990", statistic=NounContexts)
+def selectional_frequency(pairs: Pairs, contexts: NounContexts) -> Array:
+    """The log of 1 + how often the antecedent's noun was seen in the slot of the pronoun.
+
+    Dagan & Itai filter candidates by this count. Kehler et al. (2004) make it a feature, which
+    they smooth and normalise. To their subjects, objects and possessors we add the other slots. It
+    is 0 unless the anaphor is a third-person pronoun.
+    """
+    return _in_pronouns_slot(pairs, lambda word, frame: log1p(contexts.count(word, frame)))
+
+
+@feature("semantic", "Yang et al. 2005", statistic=NounContexts)
+def selectional_probability(pairs: Pairs, contexts: NounContexts) -> Array:
+    """The probability of the pronoun's slot given the antecedent's noun.
+
+    Unlike a count, it does not favour common nouns. The paper also counts on the Web, replaces a
+    name by its entity type and a pronoun by its antecedent, and divides by the best candidate's
+    value. We do none of these.
+    """
+    return _in_pronouns_slot(pairs, contexts.probability)
+
+
+@feature("semantic", "Versley 2007", statistic=NounContexts)
+def distributional_similarity(pairs: Pairs, contexts: NounContexts) -> Array:
+    """Lin's similarity between the dependency contexts of two different head nouns.
+
+    Versley compares several such measures, on German. We take Lin's, as a number and not a ranking.
+    """
+    known = pairs.both(lambda phrase: noun(phrase) in contexts.counts)
+    return pairs.compare(noun, contexts.similarity, where=known & ~pairs.same(noun))
+
+
+def _in_pronouns_slot(pairs: Pairs, measure: Callable[[str, str], float]) -> Array:
+    slots = pairs.shared(slots_in)
+    return pairs.compare(
+        lambda phrase: (noun(phrase), slots[phrase.head].frame),
+        lambda i, j: measure(i[0], j[1]),
+        where=pairs.anaphor(lambda phrase: phrase.is_third_person_pronoun),
+    )
+
+
+# MERGED features.semantic.induced_classes
+
+_MAJORITY = 0.7
+_PEOPLE = {"male": "person", "female": "person"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InducedClasses(Statistic):
+    """The class of each noun that has one."""
+
+    classes: dict[str, str]
+
+    @classmethod
+    def fit(cls, texts: Sequence[TrainingText]) -> Self:
+        """A noun takes the class of more than 70% of the typed names in apposition to it."""
+        votes: dict[str, Counter[str]] = defaultdict(Counter)
+        for text in texts:
+            for name, lemma in _appositions(text.document):
+                if kind := _class_of_name(name):
+                    votes[lemma][kind] += 1
+        return cls(
+            {
+                noun: kind
+                for noun, counts in votes.items()
+                for kind, count in counts.items()
+                if count / counts.total() > _MAJORITY
+            }
+        )
+
+    def class_of(self, phrase: NounPhrase) -> str | None:
+        """A noun's induced class, a name's own, or person for the likes of *she*."""
+        if phrase.kind == "nominal":
+            return self.classes.get(phrase.head_lemma)
+        if phrase.kind == "name":
+            return _class_of_name(phrase)
+        return "person" if phrase.agreement.is_animate else None
+
+
+@feature("semantic", "Ng 2007", needs_wordnet=True, statistic=InducedClasses)
+def induced_class(pairs: Pairs, induced: InducedClasses) -> Array:
+    """The classes induced from appositions agree (1), clash (0), or are not both known (0.5)."""
+    return pairs.compare(induced.class_of, same_or_unknown)
+
+
+def _class_of_name(name: NounPhrase) -> str | None:
+    kind = semantic_class(name)
+    return _PEOPLE.get(kind, kind) or None
+
+
+def _appositions(document: Document) -> Iterator[tuple[NounPhrase, str]]:
+    tokens = document.tokens
+    nouns = {
+        Mention(name, name + 1): tokens[noun].lemma.lower()
+        for at, token in enumerate(tokens)
+        if token.relation in ("appos", "nmod:desc") and token.governor is not None
+        for name, noun in ((at, token.governor), (token.governor, at))
+        if tokens[name].tag.startswith("NNP") and tokens[noun].tag in ("NN", "NNS")
+    }
+    return ((name, nouns[name.mention]) for name in describe(document, nouns))
+
+
+# MERGED features.semantic.contextual_roles
+
+Table = dict[str, dict[str, float]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ContextualRoles(Statistic):
+    """For each caseframe, our confidence in the caseframes and the nouns that go with it."""
+
+    network: Table
+    expectations: Table
+
+    @classmethod
+    def fit(cls, texts: Sequence[TrainingText]) -> Self:
+        """A caseframe goes with the nouns that fill it, and with their partners in easy cases."""
+        frames: Counter[tuple[str, str]] = Counter()
+        nouns: Counter[tuple[str, str]] = Counter()
+        for text in texts:
+            slots = slots_by_head(text.document, text.phrases)
+            nouns.update((slots[phrase.head].frame, noun(phrase)) for phrase in text.phrases)
+            for pair in easy_resolutions(text):
+                for one, other in (pair, pair[::-1]):
+                    frames[slots[one.head].frame, slots[other.head].frame] += 1
+                    nouns[slots[one.head].frame, noun(other)] += 1
+        return cls(associations(frames), associations(nouns))
+
+
+@feature("semantic", "Bean & Riloff 2004", statistic=ContextualRoles)
+def caseframe_network(pairs: Pairs, roles: ContextualRoles) -> Array:
+    """The confidence that the two phrases' caseframes go together in easy resolutions."""
+    slots = pairs.shared(slots_in)
+
+    def frame(phrase: NounPhrase) -> str:
+        return slots[phrase.head].frame
+
+    known = pairs.both(lambda phrase: frame(phrase) in roles.network)
+    return pairs.compare(frame, lambda i, j: roles.network[i].get(j, 0), where=known)
+
+
+@feature("semantic", "Bean & Riloff 2004", statistic=ContextualRoles)
+def lexical_expectation(pairs: Pairs, roles: ContextualRoles) -> Array:
+    """The confidence that either phrase's caseframe expects the other's head noun."""
+    slots = pairs.shared(slots_in)
+    expected = [roles.expectations.get(slots[phrase.head].frame, {}) for phrase in pairs.phrases]
+    nouns = [noun(phrase) for phrase in pairs.phrases]
+    indices = index_pairs(pairs)
+    return np.array(
+        [max(expected[i].get(nouns[j], 0.0), expected[j].get(nouns[i], 0.0)) for i, j in indices]
+    )
+
+
+def easy_resolutions(text: TrainingText) -> Iterator[tuple[NounPhrase, NounPhrase]]:
+    """Repeated names and definite phrases, *Ada cut herself*, and *Ada said that she left*."""
+    tokens = text.document.tokens
+    speech_verbs = {at for at, token in enumerate(tokens) if token.lemma in words("speech-verbs")}
+    latest: dict[tuple[str, ...], NounPhrase] = {}
+    subjects: dict[int | None, NounPhrase] = {}
+    for phrase in text.phrases:
+        if phrase.kind == "name" or (phrase.kind == "nominal" and phrase.words[0] == "the"):
+            if phrase.words in latest:
+                yield latest[phrase.words], phrase
+            latest[phrase.words] = phrase
+        elif phrase.is_third_person_pronoun and phrase.governor is not None:
+            verb, subject = tokens[phrase.governor], None
+            if phrase.is_reflexive:
+                subject = subjects.get(phrase.governor)
+            elif phrase.role == "subject" and verb.relation == "ccomp":
+                is_reported = verb.governor in speech_verbs
+                subject = subjects.get(verb.governor) if is_reported else None
+            if subject and not disagreement(subject, phrase):
+                yield subject, phrase
+        if phrase.role == "subject":
+            subjects.setdefault(phrase.governor, phrase)
+
+
+def associations(counts: Counter[tuple[str, str]]) -> Table:
+    """The confidence in each pair that is commoner than chance, by the log-likelihood test."""
+    counts = Counter({pair: count for pair, count in counts.items() if all(pair)})
+    firsts: Counter[str] = Counter()
+    seconds: Counter[str] = Counter()
+    for (first, second), count in counts.items():
+        firsts[first] += count
+        seconds[second] += count
+    table: Table = defaultdict(dict)
+    total = counts.total()
+    for (first, second), both in counts.items():
+        row, column = firsts[first], seconds[second]
+        if both * total > row * column:
+            cells = _entropy(both, row - both, column - both, total - row - column + both)
+            half_g = _entropy(row, total - row) + _entropy(column, total - column) - cells
+            table[first][second] = erf(sqrt(max(half_g, 0)))  # chi-squared, one degree of freedom
+    return dict(table)
+
+
+def _entropy(*counts: int) -> float:
+    """The entropy of the counts' distribution, times their sum."""
+    return -sum(count * log(count / sum(counts)) for count in counts if count)
+
+
+# MERGED features.semantic.relations
+
+Relations = frozenset[tuple[str, str]]
+"""Each of a phrase's relations, as its type and the partner's head noun."""
+
+
+@feature("semantic", "Ji et al. 2005")
+def relation_match(pairs: Pairs) -> Array:
+    """By their dependencies, both have the same relation to the same partner (rule 3)."""
+    return pairs.shared(_verdicts) > 0
+
+
+@feature("semantic", "Ji et al. 2005")
+def relation_clash(pairs: Pairs) -> Array:
+    """By their dependencies, they share a relation or a partner, never both (rules 1 and 2)."""
+    return pairs.shared(_verdicts) < 0
+
+
+def _verdicts(pairs: Pairs) -> Array:
+    found = relations(Dependencies(pairs.document))
+    related = pairs.both(lambda phrase: phrase.head in found)
+    return pairs.compare(lambda phrase: found.get(phrase.head), _verdict, where=related)
+
+
+def _verdict(one: Relations, other: Relations) -> int:
+    if one & other:
+        return 1
+    return -any(a[0] == b[0] or a[1] == b[1] for a in one for b in other)
+
+
+def relations(syntax: Dependencies) -> dict[int, Relations]:
+    """The relations between nouns, by the position of each. A type ends in ← for the second."""
+    nouns = {at: t.lemma.lower() for at, t in enumerate(syntax.tokens) if t.tag.startswith("NN")}
+    slots = {at: slot(syntax, at) for at in nouns if syntax.tokens[at].relation != "compound"}
+    agents = {each.position: at for at, each in slots.items() if each.role == "agent"}
+    found = defaultdict(set)
+    for second, (role, predicate, position) in slots.items():
+        if position in nouns and role not in ("agent", "patient"):
+            first, kind = position, role  # the mayor of Oslo
+        elif position in agents and role != "agent":
+            first, kind = agents[position], f"{predicate} {role}"  # Ada works for Acme
+        else:
+            continue
+        found[first].add((kind, nouns[second]))
+        found[second].add((f"{kind} ←", nouns[first]))
+    return {position: frozenset(each) for position, each in found.items()}
+
+
+# MERGED features.semantic.roles
+
+_RANKS = {"agent": 2, "patient": 1}
+
+
+@feature("semantic", "Kong et al. 2009")
+def i_semantic_role(pairs: Pairs) -> Array:
+    """By its dependencies, the antecedent is an agent (2), a patient (1) or neither (0).
+
+    The order is the paper's, but its features only ask whether the antecedent is an agent, and
+    whether of the main verb. Its ranking of a sentence's pronouns is left out.
+    """
+    slots = pairs.shared(slots_in)
+    return pairs.antecedent(lambda phrase: _RANKS.get(slots[phrase.head].role, 0))
+
+
+@feature("semantic", "after Kong et al. 2009")
+def j_semantic_role(pairs: Pairs) -> Array:
+    """By its dependencies, the anaphor is an agent (2), a patient (1) or neither (0)."""
+    slots = pairs.shared(slots_in)
+    return pairs.anaphor(lambda phrase: _RANKS.get(slots[phrase.head].role, 0))
+
+
+@feature("semantic", "Kong et al. 2009")
+def same_predicate(pairs: Pairs) -> Array:
+    """By their dependencies, both fill roles of the very same word, so they rarely corefer."""
+    slots = pairs.shared(slots_in)
+    return pairs.same(lambda phrase: slots[phrase.head].position)
+
+
+@feature("semantic", "Ponzetto & Strube 2006")
+def same_semantic_role(pairs: Pairs) -> Array:
+    """By their dependencies, both have the same role (1), and of the same lemma too (2).
+
+    The paper gives the learner each phrase's labelled (role, predicate) pairs as they are. Our
+    features are numbers, so we compare them, which the paper tried and found worse.
+    """
+    slots = pairs.shared(slots_in)
+    same_role = pairs.same(lambda phrase: slots[phrase.head].role)
+    return same_role.astype(int) + pairs.same(lambda phrase: slots[phrase.head].frame)
+
+
+# MERGED features.semantic.verb_bias
+
+
+@feature("semantic")
+def implicit_cause(pairs: Pairs) -> Array:
+    """The anaphor is a subject, and the antecedent's verb makes us expect to hear of it next.
+
+    *Al phoned Bo. He …* favours Al, and *Al criticized Bo. He …* favours Bo. This follows no one
+    paper, and `is_implicit_cause` states its limits.
+    """
+    return pairs.compare(
+        lambda phrase: phrase,
+        lambda earlier, later: is_implicit_cause(pairs.document, later, earlier),
+        where=(dist(pairs) <= 1) & pairs.anaphor(lambda phrase: phrase.role == "subject"),
+    )

@@ -1,0 +1,492 @@
+"""Semantic classes, such as person and location, from a noun's first WordNet sense.
+
+How WordNet relates the two head nouns. A pronoun is related to nothing.
+
+How close two head nouns are in WordNet, with three answers to the question: in which sense?
+
+The measure is always *path similarity*, 1 / (1 + steps), for the shortest way from one sense up to
+a common hypernym and down to the other. So only the choice of senses differs between the features.
+
+Which senses, modifiers and classes of two phrases line up, and how.
+
+Animacy: whether a phrase stands for someone or for something.
+
+Semantic features: what the two phrases mean, from WordNet, a corpus, or their predicates.
+
+The definitions have not been checked against Dagan & Itai (1990), Lin (1998), Orăsan & Evans (2007)
+or Versley (2007).
+
+What Wikipedia says of two phrases (Ponzetto & Strube 2006).
+
+A name is looked up whole, and any other noun by its head. Redirects are followed. On a
+disambiguation page we take the first sense whose line mentions the other phrase, or else the first.
+
+Departures: plurals count as matches; a sense's whole line is searched, not only its link; and the
+paper's features over a page's links and over paths between categories are left out. These features
+are tested on invented pages, and have not been measured on real ones.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from coreflib.corpora.wikipedia import Index, open_index
+from coreflib.document import Mention
+from coreflib.features.declaration import UNKNOWN, Pairs, feature, pair_code
+from coreflib.features.soon import (
+    classes_agree,
+    semantic_class,
+    semclass,
+)
+from coreflib.language import Constraints, NounPhrase
+from coreflib.language.dependencies import Dependencies
+from coreflib.language.wordnet import (
+    Gloss,
+    ancestors,
+    lesk,
+    sense_ancestors,
+    senses,
+)
+from coreflib.learning.arrays import Array
+from coreflib.learning.instances import WINDOW
+
+__all__ = ["semantic_class", "semclass"]
+
+
+# MERGED features.semantic.classes
+
+
+@feature("semantic", "Ng & Cardie 2002", needs_wordnet=True)
+def closest_compatible(pairs: Pairs) -> Array:
+    """The antecedent is the closest phrase of an agreeing class that no constraint rules out.
+
+    This is CLOSEST_COMP, with this library's `Constraints`, looking back over 50 phrases at most.
+    The paper asks for the same class, here and in WNCLASS, and we also accept its parent.
+    """
+    phrases, constraints = pairs.phrases, Constraints(pairs.document)
+    classes = [semantic_class(phrase) for phrase in phrases]
+    closest = np.full(len(phrases), -1)
+    for j in np.unique(pairs.anaphors).tolist():
+        for i in reversed(range(max(0, j - WINDOW), j)) if classes[j] else ():
+            if classes_agree(classes[i], classes[j]) and not constraints.objection(
+                phrases[j], phrases[i]
+            ):
+                closest[j] = i
+                break
+    return pairs.antecedents == closest[pairs.anaphors]
+
+
+# MERGED features.semantic.taxonomy
+
+UNRELATED = 20
+"""Stands for infinity: no noun is so many steps below another."""
+
+# Nearly any two nouns meet in one of these.
+TOO_GENERAL = frozenset(
+    {f"{word}.n.01" for word in ("entity", "physical_entity", "object", "artifact", "group")}
+    | {"abstraction.n.06", "whole.n.02"}
+)
+
+
+def noun(phrase: NounPhrase) -> str:
+    """The head's lemma, or the empty string for a pronoun, lest *it* be information technology."""
+    return "" if phrase.kind == "pronoun" else phrase.head_lemma
+
+
+def compare_nouns(pairs: Pairs, measure: Callable[[str, str], float]) -> Array:
+    """A measure of the two head nouns, and 0 unless WordNet has both."""
+    return pairs.compare(noun, measure, where=pairs.both(lambda phrase: senses(noun(phrase))))
+
+
+@feature("semantic", "Ng & Cardie 2002", needs_wordnet=True)
+def subclass(pairs: Pairs) -> Array:
+    """The heads differ, and a sense of one is a sense of the other or lies above it (SUBCLASS).
+
+    The paper speaks only of ancestors and descendants. We count synonyms among them.
+    """
+    return pairs.shared(_in_line) > 0
+
+
+@feature("semantic", "Ng & Cardie 2002", needs_wordnet=True)
+def wordnet_distance(pairs: Pairs) -> Array:
+    """The steps up from one head's first sense to the other's, or 20 if there is no way (WNDIST).
+
+    The paper's value for that case, and for equal heads, is infinity.
+    """
+
+    def steps_up(low: str, high: str) -> int:
+        return ancestors(low, 1).get(senses(high)[0].name(), UNRELATED)
+
+    related = pairs.shared(_in_line) > 0
+    steps = pairs.compare(noun, lambda i, j: min(steps_up(i, j), steps_up(j, i)), where=related)
+    return np.where(related, steps, UNRELATED)
+
+
+@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
+def synonym(pairs: Pairs) -> Array:
+    """The heads have a sense in common."""
+    return compare_nouns(pairs, lambda i, j: not own(i).isdisjoint(own(j)))
+
+
+@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
+def antonym(pairs: Pairs) -> Array:
+    """A sense of one head is the opposite of a sense of the other."""
+    return compare_nouns(pairs, lambda i, j: not opposites(i).isdisjoint(own(j)))
+
+
+@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
+def hypernym(pairs: Pairs) -> Array:
+    """A sense of one head lies above a sense of the other, at any distance."""
+    return compare_nouns(pairs, one_is_above)
+
+
+@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
+def shared_hypernym(pairs: Pairs) -> Array:
+    """Senses of the two heads have a hypernym in common, other than seven very general ones."""
+    return compare_nouns(pairs, lambda i, j: not above(i) & above(j) <= TOO_GENERAL)
+
+
+def _in_line(pairs: Pairs) -> Array:
+    return compare_nouns(
+        pairs, lambda i, j: i != j and (one_is_above(i, j) or not own(i).isdisjoint(own(j)))
+    )
+
+
+def one_is_above(one: str, other: str) -> bool:
+    """Whether a sense of either noun is a hypernym of a sense of the other."""
+    return not (own(one).isdisjoint(above(other)) and own(other).isdisjoint(above(one)))
+
+
+@cache
+def own(word: str) -> frozenset[str]:
+    """The names of a noun's senses."""
+    return frozenset(sense.name() for sense in senses(word))
+
+
+@cache
+def above(word: str) -> frozenset[str]:
+    """The names of all their hypernyms."""
+    names = (name for s in senses(word) for name, steps in sense_ancestors(s).items() if steps)
+    return frozenset(names)
+
+
+@cache
+def opposites(word: str) -> frozenset[str]:
+    """The names of their antonyms."""
+    lemmas = (lemma for sense in senses(word) for lemma in sense.lemmas())
+    return frozenset(other.synset().name() for lemma in lemmas for other in lemma.antonyms())
+
+
+# MERGED features.semantic.similarity
+
+
+@feature("semantic", "Soon et al. 2001", needs_wordnet=True)
+def first_sense_similarity(pairs: Pairs) -> Array:
+    """The path similarity of the heads' commonest senses.
+
+    Only the choice of sense is Soon et al.'s. They use it for semclass, and measure no similarity.
+    """
+    return compare_nouns(pairs, lambda i, j: path_similarity(ancestors(i, 1), ancestors(j, 1)))
+
+
+@feature("semantic", "Ponzetto & Strube 2006", needs_wordnet=True)
+def best_sense_similarity(pairs: Pairs) -> Array:
+    """The highest path similarity between any sense of one head and any of the other.
+
+    The paper has this feature for six measures, of which we keep the simplest.
+    """
+    return compare_nouns(pairs, lambda i, j: path_similarity(ancestors(i), ancestors(j)))
+
+
+@feature("semantic", "Ponzetto & Strube 2006", needs_wordnet=True)
+def mean_sense_similarity(pairs: Pairs) -> Array:
+    """The mean path similarity over all pairs of the heads' senses."""
+
+    def mean(i: str, j: str) -> float:
+        (rows_i, steps_i), (rows_j, steps_j) = _step_table(i), _step_table(j)
+        shared = rows_i.keys() & rows_j.keys()
+        up = steps_i.take([rows_i[name] for name in shared], axis=0)
+        down = steps_j.take([rows_j[name] for name in shared], axis=0)
+        shortest = (up[:, :, None] + down[:, None, :]).min(axis=0)
+        return float((1 / (1 + shortest)).sum() / shortest.size)
+
+    return compare_nouns(pairs, mean)
+
+
+@feature("semantic", "after Nicolae & Nicolae 2006", needs_wordnet=True)
+def disambiguated_similarity(pairs: Pairs) -> Array:
+    """The path similarity of the senses that the heads have in their sentences.
+
+    Only the idea of disambiguating first is the paper's, which uses the senses to find a mention's
+    entity type. The measure is ours, and senses are chosen by the simplified Lesk algorithm from
+    the sentence's nouns, verbs and adjectives.
+    """
+    tokens = pairs.document.tokens
+    contexts: list[Set[str]] = [
+        {t.lemma.lower() for t in tokens[s.start : s.end] if t.tag[:2] in ("NN", "VB", "JJ")}
+        - {"be", "have", "do"}
+        for s in pairs.document.sentences
+    ]
+
+    def sense(phrase: NounPhrase) -> tuple[str, int]:
+        return noun(phrase), lesk(noun(phrase), contexts[phrase.sentence])
+
+    def similarity(*chosen: tuple[str, int]) -> float:
+        return path_similarity(*(sense_ancestors(senses(word)[k]) for word, k in chosen))
+
+    return pairs.compare(sense, similarity, where=pairs.both(lambda phrase: senses(noun(phrase))))
+
+
+def path_similarity(one: Mapping[str, int], other: Mapping[str, int]) -> float:
+    """The similarity of two nouns or senses, given the steps from each up to its ancestors."""
+    return 1 / (1 + min([one[name] + other[name] for name in one.keys() & other.keys()]))
+
+
+@cache
+def _step_table(word: str) -> tuple[dict[str, int], Array]:
+    """Steps with a row for each ancestor and a column for each sense, and the rows' numbers."""
+    rows = {name: row for row, name in enumerate(ancestors(word))}
+    columns = [sense_ancestors(sense) for sense in senses(word)]
+    return rows, np.array([[steps.get(name, np.inf) for steps in columns] for name in rows])
+
+
+# MERGED features.semantic.alignment
+
+_BROAD = {"female": "person", "male": "person", "date": "time", "money": "object"}
+
+
+@feature("semantic", "Ng & Cardie 2002", needs_wordnet=True)
+def wordnet_sense(pairs: Pairs) -> Array:
+    """How many senses of each head must be tried to find that subclass holds, or 20 (WNSENSE).
+
+    The paper gives "the sense number" without saying whose, and infinity where there is none.
+    """
+
+    def reaches(low: str, high: str, tried: int) -> bool:
+        return any(sense.name() in ancestors(low, tried) for sense in senses(high)[:tried])
+
+    def senses_needed(i: str, j: str) -> int:
+        enough = (n for n in range(1, UNRELATED) if reaches(i, j, n) or reaches(j, i, n))
+        return next(enough, UNRELATED)
+
+    related = subclass(pairs)
+    return np.where(related, pairs.compare(noun, senses_needed, where=related), UNRELATED)
+
+
+@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
+def aligned_modifiers(pairs: Pairs) -> Array:
+    """How modifiers of one sort compare, from equal (1) to opposite (5) or mismatched (6); else 0.
+
+    Two modifiers are of one sort if they share a hypernym, as the nouns *red* and *blue* do. In
+    between come a substring (2), synonyms (3) and a hypernym (4). The paper reports every aligned
+    pair; we let each of the anaphor's modifiers take its best partner, and report the worst.
+    """
+
+    def modifiers(phrase: NounPhrase) -> tuple[str, ...]:
+        before = pairs.document.tokens[phrase.mention.start : phrase.head]
+        return tuple(token.word.lower() for token in before if token.tag.startswith(("NN", "JJ")))
+
+    def worst(earlier: tuple[str, ...], later: tuple[str, ...]) -> int:
+        found = (filter(None, (_relation(one, other) for one in earlier)) for other in later)
+        return max(min(relations, default=0) for relations in found)
+
+    return pairs.compare(modifiers, worst, where=pairs.both(modifiers))
+
+
+def _relation(one: str, other: str) -> int:
+    if above(one) & above(other) <= TOO_GENERAL:
+        return 0
+    holds = [
+        one == other,
+        one in other or other in one,
+        not own(one).isdisjoint(own(other)),
+        one_is_above(one, other),
+        not opposites(one).isdisjoint(own(other)),
+        True,
+    ]
+    return holds.index(True) + 1
+
+
+@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
+def class_pair(pairs: Pairs) -> Array:
+    """A code for the two classes: pronoun, person, organization, location, time, object or other.
+
+    The paper has ACE's entity types, and tells the pronouns apart.
+    """
+
+    def broad_class(phrase: NounPhrase) -> str:
+        narrow = "pronoun" if phrase.kind == "pronoun" else semantic_class(phrase)
+        return _BROAD.get(narrow, narrow)
+
+    classes = ("pronoun", "person", "organization", "location", "time", "object", "other")
+    return pair_code(pairs, broad_class, classes)
+
+
+# MERGED features.semantic.animacy
+
+_ANIMATE_NOUNS = frozenset(["person.n.01", "people.n.01", "animal.n.01"])
+_ANIMATE_VERBS = ("verb.cognition", "verb.communication", "verb.emotion", "verb.social")
+_ANIMATE_WORDS = ("who", "whom", "himself", "herself")
+
+
+@feature("semantic", "Ng & Cardie 2002")
+def animacy(pairs: Pairs) -> Array:
+    """By our word lists, animacy agrees (1), clashes (0), or is not known of both (0.5).
+
+    The paper's feature has no middle value.
+    """
+    return pairs.compare(lambda phrase: phrase.agreement.is_animate, same_or_unknown)
+
+
+@feature("semantic", "Orăsan & Evans 2007", needs_wordnet=True)
+def wordnet_animacy(pairs: Pairs) -> Array:
+    """By WordNet's senses, animacy agrees (1), clashes (0), or is not known of both (0.5).
+
+    This is the paper's rule-based method, not its learned one, and its thresholds are unchecked.
+    Animate noun senses are those under person, people or animal, where the paper takes whole
+    lexicographer files. Names and pronouns go by their gender.
+    """
+    syntax = Dependencies(pairs.document)
+    return pairs.compare(lambda phrase: is_animate(syntax, phrase), same_or_unknown)
+
+
+def is_animate(syntax: Dependencies, phrase: NounPhrase) -> bool | None:
+    """Let a noun's senses vote. If they are split, ask its verb and the words around it."""
+    if phrase.kind != "nominal":
+        return phrase.agreement.is_animate
+    if not senses(phrase.head_lemma):
+        return None
+    noun_share = _animate_noun_share(phrase.head_lemma)
+    if noun_share > 0.71:
+        return True
+    if 1 - noun_share > 0.92:
+        return False
+    verb_share = 0.0
+    if phrase.relation == "nsubj" and phrase.governor is not None:
+        verb = syntax.tokens[phrase.governor]
+        verb_share = _animate_verb_share(verb.lemma) if verb.tag.startswith("VB") else 0.0
+    if (noun_share > 0.5 and verb_share > 0.5) or verb_share > 0.9:
+        return True
+    clauses = syntax.dependents(phrase.head, "acl:relcl")
+    nearby = [at for word in (phrase.head, *clauses) for at in syntax.children[word]]
+    return any(syntax.tokens[at].word.lower() in _ANIMATE_WORDS for at in nearby)
+
+
+@cache
+def _animate_noun_share(noun: str) -> float:
+    votes = [not _ANIMATE_NOUNS.isdisjoint(sense_ancestors(sense)) for sense in senses(noun)]
+    return sum(votes) / len(votes)
+
+
+@cache
+def _animate_verb_share(verb: str) -> float:
+    """The share of a verb's senses that call for an animate subject."""
+    votes = [sense.lexname() in _ANIMATE_VERBS for sense in senses(verb, "v")]
+    return sum(votes) / max(len(votes), 1)
+
+
+def same_or_unknown(one: object, other: object) -> float:
+    """1 for equal values and 0 for different ones, but 0.5 if either is None."""
+    return UNKNOWN if one is None or other is None else one == other
+
+
+# MERGED features.wikipedia
+
+_from_wikipedia = feature("semantic", "Ponzetto & Strube 2006", needs="wikipedia")
+
+
+@_from_wikipedia
+def i_gloss_contains(pairs: Pairs) -> Array:
+    """The first paragraph of the antecedent's page has the anaphor (0.5 if there is no page)."""
+    return _compare(pairs, _gloss_contains)
+
+
+@_from_wikipedia
+def j_gloss_contains(pairs: Pairs) -> Array:
+    """The first paragraph of the anaphor's page has the antecedent (0.5 if there is no page)."""
+    return _compare(pairs, lambda i, j: _gloss_contains(j, i))
+
+
+@_from_wikipedia
+def i_categories_contain(pairs: Pairs) -> Array:
+    """A category of the antecedent's page has the anaphor in its name (0.5 if there is no page)."""
+    return _compare(pairs, _categories_contain)
+
+
+@_from_wikipedia
+def j_categories_contain(pairs: Pairs) -> Array:
+    """A category of the anaphor's page has the antecedent in its name (0.5 if there is no page)."""
+    return _compare(pairs, lambda i, j: _categories_contain(j, i))
+
+
+@_from_wikipedia
+def gloss_overlap(pairs: Pairs) -> Array:
+    """How much the first paragraphs of the two pages overlap. A shared run of m words scores m²."""
+    return _compare(pairs, _overlap)
+
+
+@dataclass(frozen=True)
+class _Sense:
+    line: Gloss  # on the disambiguation page, if there is one
+    paragraph: Gloss
+    categories: Sequence[Gloss]
+
+
+@dataclass(frozen=True, eq=False)
+class _Topic:
+    """A phrase, and the articles that it may mean."""
+
+    term: Gloss
+    senses: Sequence[_Sense]
+
+    def sense_for(self, other: "_Topic") -> _Sense:
+        return next((s for s in self.senses if s.line.mentions(other.term)), self.senses[0])
+
+
+def _gloss_contains(topic: _Topic, other: _Topic) -> float:
+    return topic.sense_for(other).paragraph.mentions(other.term) if topic.senses else UNKNOWN
+
+
+def _categories_contain(topic: _Topic, other: _Topic) -> float:
+    if not topic.senses:
+        return UNKNOWN
+    return any(name.mentions(other.term) for name in topic.sense_for(other).categories)
+
+
+def _overlap(one: _Topic, other: _Topic) -> float:
+    if not (one.senses and other.senses):
+        return 0
+    return one.sense_for(other).paragraph.overlap(other.sense_for(one).paragraph)
+
+
+def _compare(pairs: Pairs, measure: Callable[[_Topic, _Topic], float]) -> Array:
+    topics = pairs.shared(_topics)
+    return pairs.compare(lambda phrase: topics[phrase.mention], measure)
+
+
+def _topics(pairs: Pairs) -> dict[Mention, _Topic]:
+    with open_index() as index:
+        look_up = cache(lambda titles: _look_up(index, titles))
+        return {phrase.mention: look_up(_titles(phrase)) for phrase in pairs.phrases}
+
+
+def _titles(phrase: NounPhrase) -> tuple[str, ...]:
+    """The titles to try, longest first. The last is also what we look for on other pages."""
+    if phrase.kind != "name":
+        return ("" if phrase.kind == "pronoun" else phrase.head_lemma,)
+    whole = re.sub(r"\s*['’]s?$", "", phrase.text)
+    return re.sub(r"^[Tt]he ", "", whole), whole, " ".join(phrase.name)
+
+
+def _look_up(index: Index, titles: Sequence[str]) -> _Topic:
+    page = next(filter(None, map(index.page, titles)), None)
+    listed = [(line, index.page(title)) for title, line in page.senses] if page else []
+    senses = [
+        _Sense(Gloss(line), Gloss(article.paragraph), [*map(Gloss, article.categories)])
+        for line, article in listed or [("", page)]
+        if article and (article.paragraph or article.categories)
+    ]
+    return _Topic(Gloss(titles[-1]), senses)

@@ -1,0 +1,415 @@
+"""Where mentions come from: the parser, a learned detector, or the corpus itself.
+
+What a learned detector knows about each candidate span: some words, and some numbers.
+
+In a corpus without singletons a phrase is a mention only if another one corefers with it. So
+besides the span's own shape, the clues say whether something like it occurs elsewhere.
+
+Gold mentions: the corpus's own spans, and nothing else that it says about them.
+
+Learned mentions: a classifier picks, from many candidate spans, those that are in some chain.
+
+This is the third way of getting mentions in Ng's survey (2010, section 5.1). It is no one paper's
+detector. It keeps any span with a modest chance, and hands that chance on as the phrase's
+`confidence`: a resolver can leave a phrase alone, but cannot link one that it was never given.
+
+Parser mentions: every noun phrase and possessive pronoun in the dependency trees.
+
+The boundaries follow OntoNotes: a phrase includes its modifiers, appositions and possessive *'s*.
+Most of these phrases corefer with nothing, and a resolver must learn to leave them alone.
+
+Candidate spans for a learned detector: the parser's mentions, and other ways to draw them.
+
+A mention with one word too many counts as wrong twice over, once as missed and once as invented.
+So a detector is offered several boundaries for each head, and some heads that the parser skips.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from coreflib.document import Document, Mention, Token, properly_nested
+from coreflib.errors import CoreflibError
+from coreflib.language import NounPhrase, describe
+from coreflib.language.agreement import PRONOUNS
+from coreflib.language.dependencies import (
+    POSTMODIFIERS,
+    ROLES,
+    Dependencies,
+    is_punctuation,
+    main_relation,
+)
+from coreflib.language.noun_phrases import DEFINITE_DETERMINERS, KINDS, without_determiner
+from coreflib.learning.arrays import Array
+from coreflib.learning.classifiers import PlainForest, boosted_trees
+from coreflib.learning.instances import content, fold_numbers, outside_each_fold
+from coreflib.learning.linear import Rates
+from coreflib.learning.saving import restored_learner
+from coreflib.runtime import fingerprint, remembered
+
+__all__ = ["gold_mentions", "parser_mentions"]
+
+
+# MERGED mentions.parser
+
+_PARTS_OF_PHRASES = frozenset(["flat", "fixed", "goeswith", "det", "nummod", "amod", "appos"])
+
+
+def parser_mentions(document: Document) -> list[Mention]:
+    """The candidate mentions of a parsed document, in order."""
+    syntax = Dependencies(document)
+    heads = (at for at in range(len(document.tokens)) if _heads_mention(syntax, at))
+    return properly_nested({span for head in heads for span in _spans(syntax, head)})
+
+
+def _heads_mention(syntax: Dependencies, position: int) -> bool:
+    token = syntax.tokens[position]
+    if not syntax.is_nominal(position) or token.relation == "nmod:desc":
+        return False
+    if token.relation == "compound" and token.governor is not None:
+        # "Oslo" is a mention in "the Oslo ferry", but not in "the Oslo Opera".
+        return token.tag == "NNP" and not syntax.tokens[token.governor].tag.startswith("NNP")
+    return main_relation(token) not in _PARTS_OF_PHRASES
+
+
+def _spans(syntax: Dependencies, head: int) -> Iterator[Mention]:
+    yield syntax.noun_phrase(head)
+    if syntax.conjuncts(head):
+        yield syntax.noun_phrase(head, coordinated=True)
+
+
+# MERGED mentions.spans
+
+_LONGEST = 60
+
+
+def candidate_spans(document: Document) -> dict[Mention, str]:
+    """Each span, with how it was drawn."""
+    syntax = Dependencies(document)
+    spans = dict.fromkeys(parser_mentions(document), "parsed")
+    for mention in list(spans):
+        for span, how in chain(_shortened(syntax, mention), _lengthened(syntax, mention)):
+            spans.setdefault(span, how)
+    for head in range(len(document.tokens)):
+        if _may_head_mention(syntax, head):
+            spans.setdefault(syntax.noun_phrase(head), "extra head")
+    for span in _names(document):
+        spans.setdefault(span, "run of names")
+    return {span: how for span, how in spans.items() if span.end - span.start <= _LONGEST}
+
+
+def _shortened(syntax: Dependencies, mention: Mention) -> Iterator[tuple[Mention, str]]:
+    """*Taipei* for *Taipei, Taiwan*: the span up to a modifier of its head, or up to a comma."""
+    head = syntax.head(mention)
+    for child in syntax.dependents(head, *POSTMODIFIERS):
+        if head < child < mention.end:
+            end = _extent(syntax, child).start
+            while end > head and is_punctuation(syntax.tokens[end - 1]):
+                end -= 1
+            if end > head:
+                yield Mention(mention.start, end), f"without {syntax.tokens[child].relation}"
+    for end in [at for at in range(head + 1, mention.end) if syntax.tokens[at].word == ","][:2]:
+        yield Mention(mention.start, end), "up to a comma"
+
+
+def _lengthened(syntax: Dependencies, mention: Mention) -> Iterator[tuple[Mention, str]]:
+    """*Even the smell* and *the interest here*: the span with a dependent that is next to it."""
+    head = syntax.head(mention)
+    for child in syntax.children[head]:
+        relation = syntax.tokens[child].relation
+        if relation == "advmod" and child == mention.start - 1:
+            yield Mention(child, mention.end), "with advmod"
+        elif child >= mention.end and relation not in ("punct", "cop"):
+            extent = _extent(syntax, child)
+            if extent.start <= mention.end + 1:
+                yield Mention(mention.start, extent.stop), f"with {relation}"
+
+
+def _extent(syntax: Dependencies, position: int) -> range:
+    below = [at for at in syntax.descendants(position) if not is_punctuation(syntax.tokens[at])]
+    return range(min(below), max(below) + 1)
+
+
+def _names(document: Document) -> Iterator[Mention]:
+    """Runs of proper nouns, with any *the* before them. A wrong parse cannot hide these."""
+    for sentence in document.sentences:
+        positions = range(sentence.start, sentence.end)
+        for is_name, run in groupby(positions, lambda at: document.tokens[at].tag[:3] == "NNP"):
+            first, *rest = run
+            if is_name and rest:
+                has_article = first > sentence.start and document.words[first - 1].lower() == "the"
+                yield Mention(first - has_article, rest[-1] + 1)
+
+
+def _may_head_mention(syntax: Dependencies, position: int) -> bool:
+    token = syntax.tokens[position]
+    if token.tag in ("PRP", "PRP$") or (token.tag == "CD" and len(token.word) == 4):
+        return True
+    if token.relation == "compound":
+        return token.tag.startswith("NNP")  # the *Irving* Police Department
+    if token.relation == "appos":
+        return syntax.is_nominal(position)
+    is_argument = token.relation.startswith(("nsubj", "obj"))
+    return (is_argument and token.tag.startswith("JJ")) or token.word.lower() == "here"
+
+
+# MERGED mentions.clues
+
+WORD_CLUES, NUMBER_CLUES = 17, 45  # a saved detector depends on these columns and their order
+
+_REACH = 1000  # tokens; looking no further keeps a novel's clues like an article's
+_LOOKAHEAD = 20  # phrases, within which a pronoun counts as the next
+_DEFINITE = DEFINITE_DETERMINERS.union(PRONOUNS)
+
+
+@dataclass(frozen=True, eq=False)
+class Clues:
+    """The candidate phrases of a document, with one row of `words` and of `numbers` for each."""
+
+    phrases: list[NounPhrase]
+    words: list[tuple[str, ...]]
+    numbers: Array
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        """The clues of a parsed document."""
+        spans, syntax = candidate_spans(document), Dependencies(document)
+        phrases = describe(document, spans)
+        words = [_words(syntax, phrase, spans[phrase.mention]) for phrase in phrases]
+        shapes = [_shape(document, syntax, phrase) for phrase in phrases]
+        numbers: list[Any] = [shapes, *_repetitions(document, phrases), _next_pronouns(phrases)]
+        return cls(phrases, words, np.hstack(numbers) if phrases else np.empty((0, NUMBER_CLUES)))
+
+
+def _words(syntax: Dependencies, phrase: NounPhrase, drawn: str) -> tuple[str, ...]:
+    def token(position: int | None) -> Token:
+        is_there = position is not None and 0 <= position < len(syntax.tokens)
+        return syntax.tokens[position or 0] if is_there else Token("")
+
+    head, governor = token(phrase.head), token(phrase.governor)
+    first, last = token(phrase.mention.start), token(phrase.mention.end - 1)
+    before, after = token(phrase.mention.start - 1), token(phrase.mention.end)
+    opening = phrase.words[0] if first.tag in ("DT", "PRP", "PRP$") else first.tag
+    inside = [c for c in syntax.children[phrase.head] if c in phrase.mention.positions]
+    facts = [
+        (phrase.head_lemma,),
+        (phrase.head_lemma, opening),
+        (phrase.head_lemma, phrase.relation),
+        (phrase.head_lemma[-3:], head.tag),
+        (opening, head.tag),
+        (phrase.relation, head.tag, phrase.non_referring),
+        (phrase.relation, governor.lemma),
+        (phrase.relation, governor.tag, governor.relation),
+        (before.word.lower(), phrase.kind),
+        (after.word.lower(), phrase.kind),
+        (before.word.lower(), phrase.words[0]),
+        (phrase.words[-1], after.word.lower()),
+        (drawn, phrase.kind, str(phrase.is_coordination)),
+        (drawn, last.tag, after.tag),
+        (drawn, before.tag, first.tag),
+        sorted({token(child).relation for child in inside}),
+        sorted({token(c).relation for c in syntax.children[phrase.head] if c not in inside}),
+    ]
+    return tuple(" ".join(fact) for fact in facts)
+
+
+def _shape(document: Document, syntax: Dependencies, phrase: NounPhrase) -> list[float]:
+    sentence, agreement = document.sentences[phrase.sentence], phrase.agreement
+    return [
+        phrase.head - phrase.mention.start,
+        phrase.mention.end - phrase.head,
+        phrase.mention.start - sentence.start,
+        sentence.end - sentence.start,
+        min(phrase.sentence, 10),
+        min(len(document.sentences) - phrase.sentence, 10),
+        syntax.depth(phrase.head),
+        ROLES.index(phrase.role),
+        KINDS.index(phrase.kind),
+        agreement.number.value,
+        agreement.gender.value,
+        agreement.person,
+        phrase.words[0] in _DEFINITE,
+        bool(phrase.non_referring),
+    ]
+
+
+def _repetitions(document: Document, phrases: Sequence[NounPhrase]) -> list[list[list[int]]]:
+    """For several senses of "the same": how often and how near it recurs, before and after."""
+
+    def recurs(key: Callable[[NounPhrase], Hashable], among: Sequence[NounPhrase]) -> Any:
+        places = defaultdict(set)
+        for phrase in among:
+            places[key(phrase)].add(phrase.head)
+        ordered = {value: sorted(heads) for value, heads in places.items()}
+        return [_neighbours(ordered.get(key(phrase), []), phrase.head) for phrase in phrases]
+
+    def head(phrase: NounPhrase) -> Hashable:
+        return phrase.head_lemma, phrase.agreement.number
+
+    def up_to_head(phrase: NounPhrase) -> Hashable:
+        words = phrase.words[: phrase.head - phrase.mention.start + 1]
+        return tuple(word for word in words if word not in ("a", "an", *DEFINITE_DETERMINERS))
+
+    anywhere = defaultdict(list)
+    for position, token in enumerate(document.tokens):
+        anywhere[token.lemma.lower()].append(position)
+    return [
+        recurs(head, phrases),
+        recurs(head, [phrase for phrase in phrases if phrase.words[0] in _DEFINITE]),
+        recurs(up_to_head, phrases),
+        recurs(without_determiner, phrases),
+        recurs(lambda phrase: phrase.words, phrases),
+        recurs(lambda phrase: phrase.name[-1:] or phrase.head, phrases),
+        [_neighbours(anywhere[phrase.head_lemma], phrase.head) for phrase in phrases],
+    ]
+
+
+def _neighbours(places: list[int], at: int) -> list[int]:
+    earlier = places[bisect_left(places, at - _REACH) : bisect_left(places, at)]
+    later = places[bisect_right(places, at) : bisect_right(places, at + _REACH)]
+    gaps = [at - earlier[-1] if earlier else _REACH, later[0] - at if later else _REACH]
+    return [len(earlier), len(later), *gaps]
+
+
+def _next_pronouns(phrases: Sequence[NounPhrase]) -> list[list[int]]:
+    """How many phrases, sentences and rival candidates lie before the next pronoun that agrees."""
+    rows = [[_LOOKAHEAD] * 3 for _ in phrases]
+    for index, pronoun in enumerate(phrases):
+        if pronoun.is_third_person_pronoun and not pronoun.non_referring:
+            rivals: set[int] = set()
+            for earlier in reversed(range(max(0, index - _LOOKAHEAD), index)):
+                phrase = phrases[earlier]
+                if not phrase.agreement.clash(pronoun.agreement):
+                    row = [index - earlier, pronoun.sentence - phrase.sentence]
+                    rows[earlier] = min(rows[earlier], [*row, len(rivals - {phrase.head})])
+                    rivals.add(phrase.head)
+    return rows
+
+
+# MERGED mentions.gold
+
+
+def gold_mentions(document: Document) -> list[Mention]:
+    """The labelled mentions as bare spans in text order, which hides their chains."""
+    return [mention.bare() for mention in document.mentions]
+
+
+# MERGED mentions.learned
+
+THRESHOLD = 0.08
+ROUNDS = 100  # of boosting; with more, each takes a smaller step
+
+
+class Example(NamedTuple):
+    """One document's candidates, and whether each is a mention."""
+
+    rows: Array
+    labels: list[bool]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MentionDetector:
+    """A trained detector: a table of rates for each kind of word clue, and trees over all clues."""
+
+    rates: Sequence[Rates]
+    trees: PlainForest
+
+    @classmethod
+    def train(
+        cls, keys: Sequence[Document], rounds: int = ROUNDS
+    ) -> tuple[Self, list[list[NounPhrase]]]:
+        """A detector, and each key's phrases according to a detector that never saw that key.
+
+        A resolver should train on those, since they have the mistakes that it will meet later.
+        """
+        return remembered(
+            lambda: (cls, rounds, *(fingerprint(content(key, ())) for key in keys)),
+            lambda: cls._train(keys, rounds),
+        )
+
+    def detect(self, document: Document) -> list[NounPhrase]:
+        """The likely mentions of a parsed document, in order."""
+
+        def compute() -> list[NounPhrase]:
+            clues = Clues.of(document)
+            return _choose(clues.phrases, _rows(clues, self.rates), self.trees)
+
+        return list(remembered(lambda: (self, fingerprint(content(document, ()))), compute))
+
+    @classmethod
+    def _train(cls, keys: Sequence[Document], rounds: int) -> tuple[Self, list[list[NounPhrase]]]:
+        clues = [Clues.of(key.without_annotation()) for key in keys]
+        labels = [_labels(own, key) for own, key in zip(clues, keys, strict=True)]
+        rates = _rates(clues, labels)
+        # A text's own labels, in every copy of it, are taken out of the rates that describe it.
+        copies = defaultdict(list)
+        for index, key in enumerate(keys):
+            copies[key.words].append(index)
+        examples = []
+        for index, key in enumerate(keys):
+            own = _rates(*([each[k] for k in copies[key.words]] for each in (clues, labels)))
+            examples.append(Example(_rows(clues[index], rates, without=own), labels[index]))
+        if not (trees := _fitted(examples, rounds)):
+            raise CoreflibError("A detector needs mentions and other phrases. Add documents.")
+        folds = fold_numbers(keys)
+        others = [_fitted(part, rounds) or trees for part in outside_each_fold(examples, folds)]
+        held_out = [
+            _choose(clues[k].phrases, examples[k].rows, others[f]) for k, f in enumerate(folds)
+        ]
+        return cls([each.without_rare(len(keys) // len(copies)) for each in rates], trees), held_out
+
+    def as_data(self) -> dict[str, Any]:
+        """The detector as plain data."""
+        return asdict(self)
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        """The detector that `as_data` described."""
+        if len(data["rates"]) != WORD_CLUES:
+            raise CoreflibError("its mention detector is inconsistent")
+        trees = restored_learner({"forest": data["trees"]}, WORD_CLUES + NUMBER_CLUES)
+        return cls([Rates(**rates) for rates in data["rates"]], trees)
+
+
+def _labels(clues: Clues, key: Document) -> list[bool]:
+    mentions = set(key.mentions)
+    return [phrase.mention in mentions for phrase in clues.phrases]
+
+
+def _rates(clues: Sequence[Any], labels: Sequence[Any]) -> list[Rates]:
+    """For each kind of word clue, its rates in some documents."""
+    words, answers = chain(*(each.words for each in clues)), [*chain(*labels)]
+    return [Rates.count(column, answers) for column in zip(*words, strict=True)]
+
+
+def _rows(clues: Clues, rates: Sequence[Rates], without: Sequence[Rates] = ()) -> Array:
+    columns = enumerate(zip(*clues.words, strict=True))
+    encoded = [rates[k].of(column, without[k] if without else None) for k, column in columns]
+    return np.column_stack([*encoded, clues.numbers])
+
+
+def _fitted(examples: Sequence[Example], rounds: int) -> PlainForest | None:
+    """Boosted trees, unless the examples are all of one class."""
+    labels = [label for example in examples for label in example.labels]
+    if len(set(labels)) < 2:
+        return None
+    rows = np.vstack([example.rows for example in examples if example.labels])
+    learner = boosted_trees().set_params(max_iter=rounds, learning_rate=15 / rounds, random_state=0)
+    return PlainForest.of(learner.fit(rows, labels))
+
+
+def _choose(phrases: list[NounPhrase], rows: Array, trees: PlainForest) -> list[NounPhrase]:
+    """The best span for each head. *Ada* and *Ada and Tom* share one, but are no rivals."""
+    chances = trees.predict_proba(rows)[:, 1].tolist()
+    best = {}
+    for chance, phrase in sorted(zip(chances, phrases, strict=True), key=itemgetter(0)):
+        if chance > THRESHOLD:
+            best[phrase.head, phrase.is_coordination] = replace(phrase, confidence=chance)
+    chosen = {phrase.mention: phrase for phrase in best.values()}
+    return [chosen[mention] for mention in properly_nested(chosen)]

@@ -1,0 +1,661 @@
+"""Resolvers that learn from few labels or none, by labelling text for themselves.
+
+Each pronoun with its candidates: all that a learner without labels has to go on.
+
+Müller, Rapp & Strube (2002): two classifiers see different features, and teach each other.
+
+The paper is "Applying co-training to reference resolution" (P02-1045). Departures:
+
+- Its features have English stand-ins, and scikit-learn's tree stands in for J48.
+- It splits the features into views by a greedy search. We deal them out, so that each view can
+  compare words, measure distance and tell a pronoun.
+- It adds 1 positive and 33 negatives from a pool of 120, for 100 rounds. For speed we take ten
+  times as many of each, for 20 rounds.
+- We keep *I* and *you*, have no filter by semantic class, and limit candidates to a window.
+- It scores pairs, and does not say how the two classifiers are combined. We take their mean, and
+  link closest-first.
+
+The model of Cherry & Bergsma (2005), and the two steps of expectation maximisation (EM).
+
+A pronoun p in a context k refers to a word l, which lies j candidates back, with the probability
+P(p | l) P(k | l) P(l) P(j). That is the paper's equation 5, and nobody tells us l or j.
+
+>>> lone, torn = PronounCase("she", "", ("aunt",)), PronounCase("it", "", ("aunt", "boat"))
+>>> e_step(m_step([lone, torn], [[1], [0.5, 0.5]]), torn, ["pronoun"])
+[0.25, 0.75]
+
+Cherry & Bergsma (2005): learn from raw text which pronoun goes with which word.
+
+The paper is "An expectation maximization approach to pronoun resolution" (W05-0612). This module
+makes its lists of candidates, and `em` has its model. Departures:
+
+- Cataphora is not detected, and the supervised reweighting of section 3.6 is left out.
+- The parser, the test for a pleonastic *it* and the binding rules are the library's. They may leave
+  a reflexive more than one candidate. Of its banned kinds of noun, we drop times and numerals.
+- A jump counts only the candidates that pass the filters, which is our reading.
+- P(l) and P(j) are smoothed like P(p | l), and only in resolving, so that training is exact EM.
+
+Kehler, Appelt, Taylor & Simma (2004): a pronoun classifier that trains on its own answers.
+
+The paper is "Competitive self-trained pronoun interpretation" (N04-4009), whose numbers the steps
+bear. Departures:
+
+- Eight features from its five groups stand in for its forty, which it does not list.
+- Phrases come from a full parse, and those that seem to refer to nothing are left out.
+- `maximum_entropy` has a penalty, and is not fitted by iterative scaling.
+- We draw exactly a fifth of the ambiguous pronouns, where it keeps each with probability 0.2.
+- The loop also ends after `rounds`, since nothing proves that it settles.
+
+Co-training (Blum & Mitchell 1998), as section 3 of Müller et al. (2002) describes it.
+
+It knows nothing of text. A *view* is some of the features, and each view has its own classifier.
+"""
+
+import random
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from math import ceil, log, prod
+from numbers import Real
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from coreflib.clustering import closest_first
+from coreflib.decisions import Candidate, Decision
+from coreflib.document import Document
+from coreflib.errors import CoreflibError, CoreflibWarning, check_bounds, check_names
+from coreflib.features import Feature, Pairs, feature_matrix, get_features, pronoun_features
+from coreflib.features.declaration import index_pairs, unlabelled_text
+from coreflib.features.other import agreeing
+from coreflib.language import Constraints, Gender, NounPhrase
+from coreflib.language.agreement import words
+from coreflib.language.constraints import disagreement
+from coreflib.language.noun_phrases import pronoun_class
+from coreflib.language.parsing import one_or_many
+from coreflib.learning import Instance, decision_tree, maximum_entropy, nearby_pairs, soon_instances
+from coreflib.learning.arrays import Array, checked
+from coreflib.learning.classifiers import (
+    check_both_labels,
+    new_learner,
+    no_and_yes,
+    probability_of_yes,
+)
+from coreflib.learning.instances import WINDOW, labels_of
+from coreflib.learning.ranking import best_rows
+from coreflib.learning.saving import learner_data, restored_learner
+from coreflib.models.featured import FeaturedResolver
+from coreflib.models.mention_pair import MentionPair
+from coreflib.models.pairs import scored_candidates
+from coreflib.resolver import MentionSource, Resolver
+from coreflib.rules.baselines import pronouns_among
+from coreflib.rules.salience.lappin_leass import Window, by_product, highest_score, normalised
+
+__all__ = [
+    "CoTraining",
+    "PronounCase",
+    "PronounEM",
+    "SelfTraining",
+    "SupervisedTwin",
+    "co_train",
+    "e_step",
+    "m_step",
+]
+
+
+# MERGED models.semisupervised.choices
+
+
+class Choice(NamedTuple):
+    """A pronoun, the phrases that it may refer to with the nearest first, and those it may not."""
+
+    pronoun: NounPhrase
+    allowed: list[NounPhrase]
+    rejected: list[Candidate]
+
+
+def choices(
+    phrases: Sequence[NounPhrase], lookback: int, objection: Callable[[NounPhrase, NounPhrase], str]
+) -> Iterator[Choice]:
+    """The choice before each third-person pronoun, going back `lookback` sentences."""
+    window = Window(phrases, lookback)
+    for pronoun in pronouns_among(phrases):
+        judged = [(phrase, objection(pronoun, phrase)) for phrase in window.before(pronoun)]
+        rejected = [Candidate(phrase.mention, ruled_out=why) for phrase, why in judged if why]
+        yield Choice(pronoun, [phrase for phrase, why in judged if not why], rejected)
+
+
+# MERGED models.semisupervised.two_views
+
+
+def co_train(
+    train: Callable[[Array, Array], Any],
+    labelled: Sequence[Array],
+    labels: Array,
+    unlabelled: Sequence[Array],
+    *,
+    rounds: int,
+    positives: int,
+    negatives: int,
+    pool_size: int,
+) -> tuple[list[Any], list[tuple[int, int, bool]]]:
+    """Each view's classifier, and every guess as (teacher, unlabelled row, label).
+
+    `labelled` and `unlabelled` hold a matrix for each view. The unlabelled rows come shuffled.
+    """
+    rows, answers, guesses = list(labelled), [labels, labels], []
+    learners = list(map(train, rows, answers))
+    waiting = np.arange(len(unlabelled[0]))  # the pool is the front of this queue
+    for _ in range(rounds):
+        if len(waiting) < pool_size:
+            break
+        pool, waiting = np.split(waiting, [pool_size])
+        for teacher, pupil in ((0, 1), (1, 0)):
+            scores = probability_of_yes(learners[teacher], unlabelled[teacher][pool])
+            ranked = pool[np.argsort(scores, kind="stable")]
+            no, pool, yes = np.split(ranked, [negatives, len(pool) - positives])
+            taught = np.concatenate([no, yes])
+            rows[pupil] = np.vstack([rows[pupil], unlabelled[pupil][taught]])
+            answers[pupil] = np.concatenate([answers[pupil], np.isin(taught, yes)])
+            guesses += [(teacher, row, row in yes) for row in taught.tolist()]
+        learners = list(map(train, rows, answers))
+        waiting = np.concatenate([pool, waiting])
+    return learners, guesses
+
+
+@dataclass(frozen=True)
+class TwoViews:
+    """Two classifiers as one. The first reads the columns before `split`, the second the rest."""
+
+    learners: Sequence[Any]
+    split: int
+
+    def predict_proba(self, rows: Array) -> Array:
+        """For each row, the mean of their probabilities of "no" and "yes"."""
+        first, second = map(probability_of_yes, self.learners, np.hsplit(rows, [self.split]))
+        return no_and_yes((first + second) / 2)
+
+
+# MERGED models.semisupervised.co_training
+
+_FIRST = "exact_match words_substr gap_dist i_form j_form i_role gender_pair"
+_SECOND = """edit_similarity token_dist sent_dist i_which_pronoun j_which_pronoun j_role same_role
+    number_pair"""
+_VIEWS = (get_features(*_FIRST.split()), get_features(*_SECOND.split()))
+
+
+def closest_or_none(
+    phrases: Sequence[NounPhrase], entities: Sequence[Hashable | None]
+) -> Iterator[Instance]:
+    """Section 4.3: Soon et al.'s instances, and the pairs of each phrase with no antecedent."""
+    first = labels_of(entities)
+    yield from soon_instances(phrases, entities)
+    yield from (x for x in nearby_pairs(phrases, entities) if first[x.anaphor] == x.anaphor)
+
+
+def plausible(pairs: Pairs) -> Array:
+    """Section 4.3: no indefinite anaphor, no phrase within the other, and a pronoun must agree."""
+    indefinite, nested, pronoun, person = (
+        each(pairs) > 0 for each in get_features("j_indefinite", "span", "j_pronoun", "person")
+    )
+    return ~indefinite & ~nested & (~pronoun | (agreeing(pairs) & person))
+
+
+class Guess(NamedTuple):
+    """A label that one view gave to an unlabelled pair, for the other view to train on."""
+
+    view: int
+    is_coreferent: bool
+    document: int  # its place among the unlabelled ones
+    antecedent: NounPhrase
+    anaphor: NounPhrase
+
+
+class CoTraining(MentionPair):
+    """A mention-pair model that also learns from `fit(documents, unlabelled=more)`.
+
+    In each round, each view labels the `positives` and the `negatives` that it is surest of, in a
+    pool of `pool_size` unlabelled pairs, for as long as the pool can be filled. `guesses_` lists
+    those labels in order. The threshold was chosen on OntoGUM dev.
+    """
+
+    instances = staticmethod(closest_or_none)
+    pair_filter = staticmethod(plausible)
+    clustering = staticmethod(closest_first)
+
+    def __init__(
+        self,
+        *,
+        views: Sequence[Sequence[Feature]] = _VIEWS,
+        learner: Any = None,
+        rounds: int = 20,
+        positives: int = 10,
+        negatives: int = 330,
+        pool_size: int = 1200,
+        threshold: float = 0.2,
+        window: int | None = WINDOW,
+        mentions: MentionSource = "parser",
+        random_state: int | None = 0,
+    ) -> None:
+        self.views = views
+        self.learner = learner
+        self.rounds = rounds
+        self.positives = positives
+        self.negatives = negatives
+        self.pool_size = pool_size
+        self.threshold = threshold
+        self.window = window
+        self.mentions = mentions
+        self.random_state = random_state
+
+    @property
+    def features(self) -> Sequence[Feature]:  # type: ignore[override]
+        """Those of the first view, and then those of the second."""
+        match self.views:
+            case [[_, *_] as first, [_, *_] as second]:
+                return [*first, *second]
+        raise CoreflibError("`views` must be two lists of features. See get_features.")
+
+    def fit(
+        self,
+        documents: Iterable[Document | str],
+        *,
+        unlabelled: Iterable[Document | str] | None = None,
+    ) -> Self:
+        """Without `unlabelled`, three documents in four give up their labels, as in the paper."""
+        if unlabelled is None:
+            given = one_or_many(documents)
+            documents, unlabelled = given[::4], [x for n, x in enumerate(given) if n % 4]
+        return super().fit(documents, unlabelled=unlabelled)
+
+    def learn(self, documents: Sequence[Document]) -> None:
+        schedule = {n: getattr(self, n) for n in ("rounds", "positives", "negatives", "pool_size")}
+        check_bounds(0, **schedule)
+        per_round = 2 * (self.positives + self.negatives)
+        check_bounds(per_round, pool_size=self.pool_size)
+        rows, labels, _ = self._training_set(list(self.training_texts(documents)))
+        check_both_labels(labels)
+        drawn, origins = self._draw(self.pool_size + self.rounds * per_round)
+        if self.rounds and len(drawn) < self.pool_size:
+            warnings.warn(
+                f"The unlabelled text has {len(drawn)} pairs, too few for a pool of "
+                f"{self.pool_size}, so the views teach each other nothing. Add `unlabelled` text, "
+                "or lower `pool_size`, `positives` and `negatives`.",
+                CoreflibWarning,
+                stacklevel=1,
+            )
+        split = len(self.views[0])
+        labelled, unlabelled = np.hsplit(rows, [split]), np.hsplit(drawn, [split])
+        learners, guesses = co_train(self._train, labelled, labels, unlabelled, **schedule)
+        self.learner_ = TwoViews(learners, split)
+        self.guesses_ = [Guess(view, label, *origins[row]) for view, row, label in guesses]
+
+    def learned(self) -> dict[str, Any]:
+        views = list(map(learner_data, self.learner_.learners))
+        return FeaturedResolver.learned(self) | {"views": views}
+
+    def restore(self, learned: dict[str, Any]) -> None:
+        FeaturedResolver.restore(self, learned)
+        saved = zip(learned["views"], self.views, strict=True)
+        learners = [restored_learner(data, len(view)) for data, view in saved]
+        self.learner_ = TwoViews(learners, len(self.views[0]))
+
+    def _train(self, rows: Array, labels: Array) -> Any:
+        return new_learner(self.learner, decision_tree(), self.random_state).fit(rows, labels)
+
+    def _draw(self, count: int) -> tuple[Array, list[tuple[int, NounPhrase, NounPhrase]]]:
+        """The features of so many random unlabelled pairs, and where each pair comes from."""
+        chance = np.random.RandomState(self.random_state)
+        found = [self._pairs(each) for each in self._unlabelled if self.rounds]
+        is_drawn = chance.permutation(sum(map(len, found))) < count
+        rows, origins = [np.empty((0, len(self.features)), np.float32)], []
+        for number, every in enumerate(found):
+            pairs, is_drawn = every.subset(is_drawn[: len(every)]), is_drawn[len(every) :]
+            rows.append(feature_matrix(self.features, pairs, self.knowledge_))
+            origins += [(number, pairs.phrases[i], pairs.phrases[j]) for i, j in index_pairs(pairs)]
+        order = chance.permutation(len(origins))
+        return np.vstack(rows)[order], [origins[row] for row in order]
+
+    def _pairs(self, document: Document) -> Pairs:
+        """Unlabelled text has no gold mentions, so there the parser's stand in for them."""
+        bare = document.without_annotation()
+        phrases = unlabelled_text(bare).phrases if self.mentions == "gold" else self.phrases(bare)
+        return Pairs.within(bare, phrases, self.window, self.pair_filter)
+
+
+# MERGED models.semisupervised.em
+
+FACTORS = ("pronoun", "context", "word", "jump")
+CLASSES = ("he", "she", "it", "they")
+
+Counts = dict[str, dict[str, float]]
+
+
+class PronounCase(NamedTuple):
+    """A pronoun's class, its context, and its candidates' words with the nearest first."""
+
+    pronoun: str
+    context: str
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Tables:
+    """How often each word was taken up by each pronoun and in each context, and each jump made."""
+
+    pronouns: Counts
+    contexts: Counts
+    jumps: list[float]
+
+    def __post_init__(self) -> None:
+        rows = (*self.pronouns.values(), *self.contexts.values())
+        counts = [*self.jumps, *(count for row in rows for count in row.values())]
+        checked(counts, (len(counts),), least=0)
+
+    def factors(
+        self, case: PronounCase, jump: int, smoothing: Sequence[float] = (0, 0)
+    ) -> dict[str, float]:
+        """A candidate's four probabilities. `smoothing` is added to counts of p, and of k."""
+        word, (extra, extra_context) = case.words[jump], smoothing
+        pronouns, contexts = self.pronouns.get(word, {}), self.contexts.get(word, {})
+        seen, total = sum(pronouns.values()), sum(self.jumps)
+        jumps = self.jumps[jump] if jump < len(self.jumps) else 0
+        return {
+            "pronoun": _share(pronouns.get(case.pronoun, 0), seen, extra, len(CLASSES)),
+            "context": _share(contexts.get(case.context, 0), seen, extra_context, len(self.known)),
+            "word": _share(seen, total, extra, len(self.pronouns)),
+            "jump": _share(jumps, total, extra, len(self.jumps)),
+        }
+
+    def joint(self, case: PronounCase, factors: Sequence[str] = FACTORS) -> list[float]:
+        """For each candidate, the product of these factors."""
+        check_names("factor", factors, FACTORS)
+        found = (self.factors(case, jump) for jump in range(len(case.words)))
+        return [prod(each[name] for name in factors) for each in found]
+
+    def log_likelihood(
+        self, cases: Sequence[PronounCase], factors: Sequence[str] = FACTORS
+    ) -> float:
+        """How well the tables explain the cases, whichever candidates are the right ones."""
+        return sum(log(sum(self.joint(case, factors))) for case in cases)
+
+    @cached_property
+    def known(self) -> set[str]:
+        """The contexts that were seen."""
+        return {context for row in self.contexts.values() for context in row}
+
+
+def e_step(tables: Tables, case: PronounCase, factors: Sequence[str] = FACTORS) -> list[float]:
+    """Share a pronoun out among its candidates, in proportion to their probability (equation 6)."""
+    return normalised(tables.joint(case, factors))
+
+
+def m_step(cases: Sequence[PronounCase], shares: Sequence[Sequence[float]]) -> Tables:
+    """Count as if the shares were labels: half a share is half an occurrence (equation 7)."""
+    if not all(isinstance(case, PronounCase) for case in cases):
+        raise CoreflibError('Give each case as in PronounCase("it", "", ("boat", "aunt")).')
+    if [len(case.words) for case in cases] != [len(parts) for parts in shares]:
+        raise CoreflibError("`shares` needs a list for each case, with a number for each word.")
+    pronouns: Counts = defaultdict(lambda: defaultdict(float))
+    contexts: Counts = defaultdict(lambda: defaultdict(float))
+    jumps = [0.0] * max((len(case.words) for case in cases), default=0)
+    for case, parts in zip(cases, shares, strict=True):
+        for jump, (word, share) in enumerate(zip(case.words, parts, strict=True)):
+            pronouns[word][case.pronoun] += share
+            contexts[word][case.context] += share
+            jumps[jump] += share
+    return Tables(_plain(pronouns), _plain(contexts), jumps)
+
+
+def informed_start(cases: Sequence[PronounCase]) -> list[list[float]]:
+    """Section 3.5: first shares from the pronouns with one candidate, adding 1 to each count."""
+    certain = [case for case in cases if len(case.words) == 1]
+    pairs = Counter((case.words[0], case.pronoun) for case in certain)
+    words = Counter(case.words[0] for case in certain)
+    return [
+        normalised([_share(pairs[w, case.pronoun], words[w], 1, len(CLASSES)) for w in case.words])
+        for case in cases
+    ]
+
+
+def _share(count: float, total: float, extra: float, outcomes: int) -> float:
+    return (count + extra) / (total + extra * outcomes) if total + extra * outcomes else 0.0
+
+
+def _plain(counts: Counts) -> Counts:
+    return {word: dict(row) for word, row in counts.items()}
+
+
+# MERGED models.semisupervised.pronoun_em
+
+UNKNOWN = "<rare>"
+_QUOTES = frozenset(['"', "“", "”", "``", "''"])
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class PronounEM(Resolver):
+    """Resolves third-person pronouns by tables that it learns without labels.
+
+    - `smoothing` is added to the counts of pronouns and of contexts.
+    - `informed_start` begins from the pronouns that have one candidate, and not from equal shares.
+    - `word_lists` lets the library's genders of common nouns filter candidates. The paper has none.
+
+    `log_likelihoods_` has the likelihood of the training cases after each iteration.
+    """
+
+    needs_training = True
+    needs_labels = False
+
+    iterations: int = 2
+    factors: Sequence[str] = FACTORS
+    smoothing: Sequence[float] = (0.001, 0.00001)
+    informed_start: bool = True
+    word_lists: bool = False
+    lookback: int = 1
+    mentions: MentionSource = "parser"
+
+    def learn(self, documents: Sequence[Document]) -> None:
+        self._check_settings()
+        cases = self._training_cases(documents)
+        equal = [normalised([1] * len(case.words)) for case in cases]
+        shares = informed_start(cases) if self.informed_start else equal
+        self.log_likelihoods_ = []
+        for _ in range(self.iterations):
+            self.tables_ = m_step(cases, shares)
+            shares = [e_step(self.tables_, case, self.factors) for case in cases]
+            self.log_likelihoods_.append(self.tables_.log_likelihood(cases, self.factors))
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        self._check_settings()
+        for choice in self._choices(document, phrases):
+            case = _pooled(_case(document, choice), self.tables_.pronouns, self.tables_.known)
+            found = [self.tables_.factors(case, j, self.smoothing) for j in range(len(case.words))]
+            scored = by_product(choice.allowed, found, self.factors)
+            yield highest_score(choice.pronoun, scored + choice.rejected, "the most probable")
+
+    def learned(self) -> dict[str, Any]:
+        return asdict(self.tables_)
+
+    def restore(self, learned: dict[str, Any]) -> None:
+        self._check_settings()
+        self.tables_ = Tables(**learned)
+
+    def _training_cases(self, documents: Sequence[Document]) -> list[PronounCase]:
+        """Sentences with quotation marks are left out, and what occurs once becomes UNKNOWN."""
+        cases = [
+            _case(document, choice)
+            for document in documents
+            for choice in self._choices(document, self.phrases(document))
+            if choice.allowed and not _has_quotes(document, choice.pronoun.sentence)
+        ]
+        if not cases:
+            raise CoreflibError("There is no pronoun with a candidate to learn from. Add texts.")
+        nouns = _repeated(word for case in cases for word in case.words)
+        contexts = _repeated(case.context for case in cases)
+        return [_pooled(case, nouns, contexts) for case in cases]
+
+    def _choices(self, document: Document, phrases: Sequence[NounPhrase]) -> Iterator[Choice]:
+        """The filters of section 3.4."""
+        constraints = Constraints(document)
+
+        def objection(pronoun: NounPhrase, phrase: NounPhrase) -> str:
+            if phrase.head_lemma in words("time-nouns") or document.tokens[phrase.head].tag == "CD":
+                return "a time or a number"
+            if phrase.kind == "nominal" and not self.word_lists:
+                phrase = replace(phrase, agreement=replace(phrase.agreement, gender=Gender.UNKNOWN))
+            return constraints.objection(pronoun, phrase)
+
+        return choices(phrases, self.lookback, objection)
+
+    def _check_settings(self) -> None:
+        check_bounds(iterations=self.iterations)
+        check_names("factor", self.factors, FACTORS)
+        amounts = self.smoothing if isinstance(self.smoothing, list | tuple) else ()
+        if len(amounts) != 2 or not all(isinstance(x, Real) and float(x) >= 0 for x in amounts):
+            raise CoreflibError("`smoothing` must be two numbers from 0, such as (0.1, 0.1).")
+
+
+def _case(document: Document, choice: Choice) -> PronounCase:
+    pronoun, context = choice.pronoun, choice.pronoun.relation
+    if pronoun.governor is not None:
+        governor = document.tokens[pronoun.governor]
+        context += f" of {governor.lemma.lower()}/{governor.universal_tag}"
+    found = tuple(_word(document, phrase) for phrase in choice.allowed)
+    return PronounCase(_word(document, pronoun), context, found)
+
+
+def _word(document: Document, phrase: NounPhrase) -> str:
+    """The head as it is written. A pronoun stands for its class, so *him* is *he*."""
+    if phrase.is_third_person_pronoun:
+        return pronoun_class(phrase)
+    return "and" if phrase.is_coordination else document.words[phrase.head].lower()
+
+
+def _pooled(case: PronounCase, nouns: Container[str], contexts: Container[str]) -> PronounCase:
+    found = tuple(word if word in nouns else UNKNOWN for word in case.words)
+    return PronounCase(case.pronoun, case.context if case.context in contexts else UNKNOWN, found)
+
+
+def _repeated(items: Iterable[str]) -> set[str]:
+    return {item for item, count in Counter(items).items() if count > 1}
+
+
+def _has_quotes(document: Document, index: int) -> bool:
+    sentence = document.sentences[index]
+    return not _QUOTES.isdisjoint(document.words[sentence.start : sentence.end])
+
+
+# MERGED models.semisupervised.self_training
+
+_FEATURES = pronoun_features()
+_AMBIGUOUS_SHARE = 0.2
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class SupervisedTwin(FeaturedResolver):
+    """The paper's yardstick: the same candidates, features and learner, but labels from a key.
+
+    A pronoun takes the candidate with the highest probability, however low that is.
+    """
+
+    features: Sequence[Feature] = _FEATURES
+    learner: Any = None
+    lookback: int = 2
+    mentions: MentionSource = "parser"
+    random_state: int | None = 0
+
+    def learn(self, documents: Sequence[Document]) -> None:
+        rows, labels, _ = self._instances(documents)
+        self._train(rows, labels)
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        found, pairs = self._candidates(document, phrases)
+        rows = feature_matrix(self.features, pairs, self.knowledge_)
+        scores = probability_of_yes(self.learner_, rows)
+        listed = scored_candidates(pairs, self.features, rows, scores)
+        by_mention = {phrases[index].mention: each for index, each in listed.items()}
+        for pronoun, _, rejected in found:
+            candidates = [*by_mention.get(pronoun.mention, ()), *rejected]
+            yield highest_score(pronoun, candidates, "the most probable")
+
+    def learned(self) -> dict[str, Any]:
+        return super().learned() | learner_data(self.learner_)
+
+    def restore(self, learned: dict[str, Any]) -> None:
+        self.learner_ = restored_learner(learned, len(self.features))
+        super().restore(learned)
+
+    def _candidates(
+        self, document: Document, phrases: Sequence[NounPhrase]
+    ) -> tuple[list[Choice], Pairs]:
+        """Steps 1a and 1b. As everywhere, a pronoun's pairs end with its nearest candidate."""
+        found = list(choices(phrases, self.lookback, disagreement))
+        at = {phrase.mention: index for index, phrase in enumerate(phrases)}
+        pairs = [(at[p.mention], at[c.pronoun.mention]) for c in found for p in c.allowed[::-1]]
+        return found, Pairs.of(document, phrases, pairs)
+
+    def _instances(self, documents: Sequence[Document]) -> tuple[Array, Array, list[int]]:
+        """The pairs' features, their labels if any, and how many pairs each pronoun has."""
+        rows, labels, sizes = [], [], []
+        for text, knowledge in self.training_texts(documents):
+            found, pairs = self._candidates(text.document, text.phrases)
+            rows.append(feature_matrix(self.features, pairs, knowledge))
+            labels.append(pairs.labels(text.entities))
+            sizes += [len(choice.allowed) for choice in found if choice.allowed]
+        return np.vstack(rows), np.concatenate(labels), sizes
+
+    def _train(self, rows: Array, labels: Array) -> None:
+        if labels.all() or not labels.any():
+            raise CoreflibError("There are too few pronouns to learn from. Add documents.")
+        learner = new_learner(self.learner, maximum_entropy(), self.random_state)
+        self.learner_ = learner.fit(rows, labels)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class SelfTraining(SupervisedTwin):
+    """Learns from raw text. `changes_` counts the pronouns whose label moved in each round."""
+
+    needs_labels = False
+
+    rounds: int = 30
+
+    def fit(
+        self, documents: Iterable[Document | str], *, unlabelled: Iterable[Document | str] = ()
+    ) -> Self:
+        """Learn from documents or raw texts. Here `unlabelled` is simply more of them."""
+        return super().fit(one_or_many(documents) + one_or_many(unlabelled))
+
+    def learn(self, documents: Sequence[Document]) -> None:
+        check_bounds(0, rounds=self.rounds)
+        rows, sizes = self._sample(documents)
+        labels = np.repeat(sizes == 1, sizes)  # step 1: only a lone candidate is right
+        self._train(rows, labels)  # step 2
+        self.changes_: list[int] = []
+        for _ in range(self.rounds):
+            winners = best_of_each(probability_of_yes(self.learner_, rows), sizes)  # step 3
+            self.changes_.append(int(np.sum(winners & ~labels)))
+            if not self.changes_[-1]:  # step 5
+                break
+            labels = winners
+            self._train(rows, labels)  # step 4
+
+    def _sample(self, documents: Sequence[Document]) -> tuple[Array, Array]:
+        """The pairs of every pronoun with one candidate, and of a fifth of the others."""
+        rows, _, counts = self._instances(documents)
+        sizes = np.array(counts, dtype=int)
+        kept, ambiguous = sizes == 1, np.flatnonzero(sizes > 1).tolist()
+        wanted = ceil(_AMBIGUOUS_SHARE * len(ambiguous))
+        kept[random.Random(self.random_state).sample(ambiguous, wanted)] = True
+        return rows[np.repeat(kept, sizes)], sizes[kept]
+
+
+def best_of_each(scores: Array, sizes: Array) -> Array:
+    """Mark the highest in each run of `sizes` scores. A tie goes to the last, which is nearest."""
+    groups = np.arange(len(sizes)).repeat(sizes)
+    return np.isin(np.arange(len(scores)), best_rows(scores, groups))
