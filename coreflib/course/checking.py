@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from coreflib.course import lessons
+from coreflib.course.content import checks
 from coreflib.course.exercises import NOT_ATTEMPTED, Exercise
 from coreflib.display.markup import GREEN, GREY, SKY, VERMILION, View, box, safe
 from coreflib.errors import unknown_name
@@ -55,7 +55,7 @@ def hint(name: str) -> View:
 
 def lesson_numbers() -> list[str]:
     """The lessons that have exercises, such as "03"."""
-    names = (module.name for module in pkgutil.iter_modules(lessons.__path__))
+    names = (module.name for module in pkgutil.iter_modules(checks.__path__))
     return [name.removeprefix("lesson") for name in names if name.startswith("lesson")]
 
 
@@ -63,7 +63,7 @@ def lesson(number: str) -> ModuleType:
     """The module with a lesson's EXERCISES, QUIZ and RUNS."""
     if number not in lesson_numbers():
         raise unknown_name("lesson", number, lesson_numbers())
-    return import_module(f"{lessons.__name__}.lesson{number}")
+    return import_module(f"{checks.__name__}.lesson{number}.checks")
 
 
 def exercise(name: str) -> Exercise:

@@ -8,6 +8,8 @@ from pathlib import Path
 import jupytext
 import nbformat
 import pytest
+from coreflib.course.content.checks.unseen import unseen_cases
+from coreflib.course.content.checks.unseen.library import LIBRARY_VERSIONS
 
 import coreflib
 from coreflib.course.checking import lesson, lesson_numbers
@@ -16,8 +18,6 @@ from coreflib.course.grading import examiner
 from coreflib.course.grading.notebooks import read_notebook
 from coreflib.course.grading.planning import needed_statements
 from coreflib.course.trial import try_out
-from coreflib.course.unseen import unseen_cases
-from coreflib.course.unseen.library import LIBRARY_VERSIONS
 from coreflib.features import Pairs
 from coreflib.rules.precision import Clusters
 from tools import notebooks

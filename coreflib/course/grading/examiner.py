@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from coreflib import clustering, metrics
 from coreflib.course import checking
+from coreflib.course.content.checks.unseen import unseen_cases
+from coreflib.course.content.checks.unseen.library import LIBRARY_VERSIONS
 from coreflib.course.exercises import Exercise, Function, Value
-from coreflib.course.unseen import unseen_cases
-from coreflib.course.unseen.library import LIBRARY_VERSIONS
 
 
 class Finding(NamedTuple):

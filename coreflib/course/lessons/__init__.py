@@ -1,1 +1,0 @@
-"""One module for each lesson, with its EXERCISES, its QUIZ and the RUNS whose results it shows."""

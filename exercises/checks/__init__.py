@@ -1,0 +1,1 @@
+"""One folder for each lesson. They are imported through `coreflib.course.content`."""

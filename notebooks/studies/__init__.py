@@ -1,0 +1,1 @@
+"""The scripts behind the stored results in `datasets/results/`."""
