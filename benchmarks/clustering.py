@@ -6,15 +6,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from coreflib.course.content.studies.clustering_studies import (
+import coreflib
+from benchmarks.measuring import Finding, python
+from coreflib.course import stored
+from coreflib.course.content.studies.lesson09 import (
     algorithms,
     scored,
     trained_classifier,
 )
-
-import coreflib
-from benchmarks.measuring import Finding, python
-from coreflib.course import stored
 from coreflib.language.parsing import ensure_parsed
 
 _CLUSTER_ONE = (

@@ -6,10 +6,9 @@ import time
 from collections.abc import Iterator
 from unittest import mock
 
-from coreflib.course.content.studies.neural_studies import LARGE_ENCODER
-
 from benchmarks.measuring import Finding
 from coreflib import load
+from coreflib.course.content.studies.lesson16 import LARGE_ENCODER
 from coreflib.course.results import stored, stored_costs
 from coreflib.models.neural import Encoder
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from coreflib.course.checking import lesson, lesson_numbers
+from coreflib.course.content import all_studies, lesson_numbers
 from coreflib.course.results import Record, as_record, stored
 from coreflib.display import table
 from coreflib.display.markup import View
@@ -47,8 +47,8 @@ def _systems_through(last: str) -> dict[str, str]:
     numbers = lesson_numbers()
     if last not in numbers:
         raise unknown_name("lesson", last, numbers)
-    so_far = numbers[: numbers.index(last) + 1]
-    return {name: n for n in so_far for name in getattr(lesson(n), "SCOREBOARD", ())}
+    so_far = {number: study for number, study in all_studies().items() if number <= last}
+    return {name: n for n, study in so_far.items() for name in getattr(study, "SCOREBOARD", ())}
 
 
 def _entered(name: str, evaluation: Evaluation, rivals: Mapping[str, Record]) -> Record:

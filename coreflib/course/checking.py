@@ -1,15 +1,12 @@
 """Checks and hints, as a student calls them."""
 
-import pkgutil
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
-from coreflib.course.content import checks
+from coreflib.course.content import lesson, lesson_numbers
 from coreflib.course.exercises import NOT_ATTEMPTED, Exercise
 from coreflib.display.markup import GREEN, GREY, SKY, VERMILION, View, box, safe
 from coreflib.errors import unknown_name
@@ -51,19 +48,6 @@ def hint(name: str) -> View:
     if len(lines) < len(hints):
         lines.append("Run this cell again for the next one.")
     return View(box(as_html(lines), SKY), "\n".join(lines))
-
-
-def lesson_numbers() -> list[str]:
-    """The lessons that have exercises, such as "03"."""
-    names = (module.name for module in pkgutil.iter_modules(checks.__path__))
-    return [name.removeprefix("lesson") for name in names if name.startswith("lesson")]
-
-
-def lesson(number: str) -> ModuleType:
-    """The module with a lesson's EXERCISES, QUIZ and RUNS."""
-    if number not in lesson_numbers():
-        raise unknown_name("lesson", number, lesson_numbers())
-    return import_module(f"{checks.__name__}.lesson{number}.checks")
 
 
 def exercise(name: str) -> Exercise:

@@ -5,6 +5,51 @@
 in a worker process, and no folder of a student's can shadow them.
 """
 
+from importlib import import_module
+from pkgutil import iter_modules
+from random import Random
+from types import ModuleType
+
+from coreflib.course.exercises import Case
+from coreflib.errors import unknown_name
 from coreflib.files import bundled
 
-__path__ = [str(bundled("exercises")), str(bundled("notebooks"))]
+__path__ = [str(bundled("exercises")), str(bundled("notebooks"))]  # which makes this a package
+
+UNSEEN_COUNT = 30
+
+
+def lesson_numbers(folder: str = "checks") -> list[str]:
+    """The lessons, such as "03", that have "checks" or "studies"."""
+    names = (module.name for module in iter_modules(_module(folder).__path__))
+    return [name.removeprefix("lesson") for name in names if name.startswith("lesson")]
+
+
+def lesson(number: str, part: str = "checks") -> ModuleType:
+    """A lesson's "checks" (with EXERCISES), "unseen" (with GENERATORS) or "quiz" (with QUIZ)."""
+    if number not in lesson_numbers():
+        raise unknown_name("lesson", number, lesson_numbers())
+    return _module(f"checks.lesson{number}.{part}")
+
+
+def all_studies() -> dict[str, ModuleType]:
+    """The modules with RUNS, by lesson."""
+    return {number: _module(f"studies.lesson{number}") for number in lesson_numbers("studies")}
+
+
+def unseen_cases(name: str, seed: int) -> list[Case]:
+    """Inputs that no notebook shows, for a `Function` such as "03.search", the smallest first."""
+    number, _, short = name.partition(".")
+    random = Random(f"{name} {seed}")
+    cases = list(lesson(number, "unseen").GENERATORS[short](random))
+    cases = random.sample(cases, min(UNSEEN_COUNT, len(cases)))
+    return sorted(cases, key=lambda case: len(case.description))
+
+
+def library_versions() -> dict[str, str]:
+    """By exercise, the function of the library that would do it for the student."""
+    return _module("checks.library").LIBRARY_VERSIONS
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"{__name__}.{name}")

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coreflib.course.checking import lesson, with_code
+from coreflib.course.checking import with_code
+from coreflib.course.content import lesson
 from coreflib.display.markup import GREEN, VERMILION, View, box
 
 
@@ -25,7 +26,7 @@ class Question(NamedTuple):
 def quiz(number: str) -> View:
     """The self-test of a lesson, such as "03". Choose an answer, then click on it."""
     html, text = [], []
-    for index, question in enumerate(lesson(number).QUIZ, 1):
+    for index, question in enumerate(lesson(number, "quiz").QUIZ, 1):
         html.append(
             f'<p style="margin:0.8em 0 0.2em"><b>{index}. {with_code(question.text)}</b></p>'
         )

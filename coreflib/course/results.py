@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from coreflib import catalogue
-from coreflib.course.checking import lesson, lesson_numbers
+from coreflib.course.content import all_studies
 from coreflib.errors import unknown_name
 from coreflib.experiments import Evaluation, evaluate
 from coreflib.files import bundled
@@ -46,7 +46,7 @@ def recompute(name: str) -> Record:
 
 def runs() -> dict[str, Callable[[], Evaluation | Record]]:
     """Every lesson's runs, and then those of the catalogue that no lesson has."""
-    declared = {name: run for n in lesson_numbers() for name, run in lesson(n).RUNS.items()}
+    declared = {name: run for each in all_studies().values() for name, run in each.RUNS.items()}
     return declared | {
         name: partial(evaluate, resolver, corpus, "dev")
         for name, (resolver, corpus) in _catalogue_runs().items()
@@ -56,7 +56,7 @@ def runs() -> dict[str, Callable[[], Evaluation | Record]]:
 
 def slow_runs() -> set[str]:
     """The runs that the tests never recompute: SLOW_RUNS, and the catalogue's own that train."""
-    lessons = [lesson(number) for number in lesson_numbers()]
+    lessons = all_studies().values()
     declared = {name for each in lessons for name in each.RUNS}
     return {name for each in lessons for name in getattr(each, "SLOW_RUNS", ())} | {
         name

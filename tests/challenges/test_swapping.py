@@ -1,8 +1,8 @@
 import pytest
-from coreflib.course.content.studies.challenge_studies import _with_swapped
 
 import coreflib
 from coreflib.challenges import swap_gender
+from coreflib.course.content.studies.lesson17 import _with_swapped
 from coreflib.language.agreement import words
 from coreflib.learning.instances import fold_numbers
 

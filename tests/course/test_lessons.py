@@ -9,7 +9,7 @@ import pytest
 
 import coreflib.course
 from coreflib.course import check
-from coreflib.course.checking import lesson, lesson_numbers
+from coreflib.course.content import lesson, lesson_numbers
 from coreflib.course.exercises import Construction, Function
 from tools import notebooks
 
@@ -146,6 +146,6 @@ def test_nonsense_fails_without_an_error(name, exercise):
 
 @pytest.mark.parametrize("number", lesson_numbers(), ids="lesson{}".format)
 def test_each_question_has_one_right_option(number):
-    questions = lesson(number).QUIZ
+    questions = lesson(number, "quiz").QUIZ
     assert len(questions) >= 3
     assert all(sum(option.is_right for option in q.options) == 1 for q in questions)

@@ -8,11 +8,9 @@ from pathlib import Path
 import jupytext
 import nbformat
 import pytest
-from coreflib.course.content.checks.unseen import unseen_cases
-from coreflib.course.content.checks.unseen.library import LIBRARY_VERSIONS
 
 import coreflib
-from coreflib.course.checking import lesson, lesson_numbers
+from coreflib.course.content import lesson, lesson_numbers, library_versions, unseen_cases
 from coreflib.course.exercises import Function
 from coreflib.course.grading import examiner
 from coreflib.course.grading.notebooks import read_notebook
@@ -101,4 +99,4 @@ def test_the_seed_decides_the_cases():
 
 def test_the_library_s_versions_exist():
     sources = (path.read_text("utf-8") for path in Path(coreflib.__file__).parent.rglob("*.py"))
-    assert set(LIBRARY_VERSIONS.values()) <= set(re.findall(r"def (\w+)", "".join(sources)))
+    assert set(library_versions().values()) <= set(re.findall(r"def (\w+)", "".join(sources)))

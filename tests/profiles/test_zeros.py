@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
-from coreflib.course.content.studies.language_studies import _zero_scores
 
 import coreflib
 from coreflib.corpora import example
+from coreflib.course.content.studies.languages import _zero_scores
 from coreflib.display import highlight, show_decision
 from coreflib.experiments.evaluation import Exam, answer
 from coreflib.models import get_model, load_model, save_model

@@ -11,8 +11,7 @@ from typing import Any, NamedTuple
 
 from coreflib import clustering, metrics
 from coreflib.course import checking
-from coreflib.course.content.checks.unseen import unseen_cases
-from coreflib.course.content.checks.unseen.library import LIBRARY_VERSIONS
+from coreflib.course.content import library_versions, unseen_cases
 from coreflib.course.exercises import Exercise, Function, Value
 
 
@@ -59,9 +58,9 @@ def _borrowed(name: str, exercise: Exercise, answer: Callable[..., Any]) -> str:
     """
     reference = getattr(exercise, "reference", None)
     called, echoed = _watch(exercise, answer)
-    versions = {LIBRARY_VERSIONS.get(name)}
+    versions = {library_versions().get(name)}
     if reference and name in checking.loaded:
-        versions |= {*metrics.__all__, *clustering.__all__, *LIBRARY_VERSIONS.values(), *echoed}
+        versions |= {*metrics.__all__, *clustering.__all__, *library_versions().values(), *echoed}
         versions -= {code.co_qualname for code in _watch(exercise, reference)[0]}
     for code, module in called.items():
         is_version = code.co_qualname in versions and module.startswith("coreflib.")

@@ -25,7 +25,8 @@ _EXAMINER = "__import__('importlib').import_module('coreflib.course.grading.exam
 _GUARDS = "__import__('importlib').import_module('coreflib.course.grading.guards')"
 _HOMEWORK = "__import__('importlib').import_module('coreflib.course.homework')"
 _INTO_CHECKS = re.compile(
-    r"coreflib\.course(\.| import (\w+, )*)(lessons|unseen|grading)\b"
+    r"coreflib\.course(\.| import (\w+, )*)(content|grading)\b"
+    r"|\bchecks([./\\]+|' / '| import )lesson(\d\d|\{)"  # `exercises/checks/`, as files or modules
     r"|coreflib\.course\.checking import .*(\*|\b(exercise|lesson|loaded)\b)"
     r"|\bchecking\.(exercise|lesson|loaded)\b|\bexercise\(.*\)\.(expected|reference)\b"
 )

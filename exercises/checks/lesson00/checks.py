@@ -1,13 +1,12 @@
-"""Lesson 00, Start here."""
+"""Lesson 00's exercises: their checks, known mistakes and hints."""
 
 from collections.abc import Sequence
 
 import coreflib
 from coreflib import formats
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
 from coreflib.document import Document
-from coreflib.experiments import evaluate, judge_pronouns
+from coreflib.experiments import judge_pronouns
 
 _TO_COUNT = "[Una]1 lent [[her]1 brother]2 [a kite]3. [He]2 lost [it]3, so [she]1 scolded [him]2."
 _TO_LABEL = "[Omar]1 rang [[his]1 sister]2 because [it]3 was raining. [She]2 brought [him]1 a coat."
@@ -128,44 +127,4 @@ EXERCISES = {
             "Use two things that are both “it”, so that only their meaning tells them apart.",
         ],
     ),
-}
-
-QUIZ = [
-    Question(
-        "In “Ivo sold his boat. It leaked.”, how many mentions does “his boat” hold?",
-        [
-            Option("One", "The boat is one, but “his” refers to Ivo."),
-            Option("Two", "“His” refers to Ivo, and “his boat” to the boat. Mentions nest.", True),
-            Option("Three", "“Boat” alone is only a part of the phrase, not a second mention."),
-        ],
-    ),
-    Question(
-        "What is the difference between an entity and a chain?",
-        [
-            Option(
-                "An entity is a thing talked about; its chain is the phrases that refer to it.",
-                "The ferry is the entity. “An old ferry”, “it” and “the boat” are its chain.",
-                True,
-            ),
-            Option("An entity has a name, and a chain has pronouns.", "An entity needs no name."),
-            Option("An entity is one phrase, and a chain is several.", "One phrase is a mention."),
-        ],
-    ),
-    Question(
-        "A resolver links almost nothing, but every link that it makes is right. It has …",
-        [
-            Option(
-                "high recall and low precision", "Recall is the share of the key that it found."
-            ),
-            Option("low recall and high precision", "It found little, but can be trusted.", True),
-            Option("a high F1", "F1 stays near the lower of the two."),
-        ],
-    ),
-]
-
-RUNS = {
-    "default": lambda: evaluate("default", "ontogum", "dev"),
-    "default-spacy": lambda: evaluate("default", "ontogum", "dev", syntax="spacy"),
-    "default-test": lambda: evaluate("default", "ontogum", "test"),
-    "default-spacy-test": lambda: evaluate("default", "ontogum", "test", syntax="spacy"),
 }

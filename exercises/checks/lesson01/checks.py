@@ -1,7 +1,6 @@
-"""Lesson 01, Reference and corpora."""
+"""Lesson 01's exercises: their checks, known mistakes and hints."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import combinations, pairwise, permutations, product
 from math import comb
 from statistics import mean
@@ -10,10 +9,7 @@ from typing import Any
 from coreflib import formats
 from coreflib.corpora import example, load
 from coreflib.course.exercises import NOT_ATTEMPTED, Case, Construction, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
-from coreflib.document import Document
-from coreflib.language import describe
-from coreflib.metrics.agreement import alpha, kappa, pairwise_f1
+from coreflib.metrics.agreement import kappa
 
 Chains = Sequence[Collection[int]]
 Pairs = set[tuple[int, int]]
@@ -33,10 +29,6 @@ _UNLINKED = {
     "a plumber": "In an apposition, one mention covers both halves.",
 }
 _EDGES = "Check its edges: a whole phrase has all that describes it, but no closing comma."
-
-# Each bin has a label and its largest value.
-_CHAIN_LENGTHS = {"1": 1, "2": 2, "3–5": 5, "6–20": 20, "over 20": float("inf")}
-_DISTANCES = {"0": 0, "1": 1, "2–4": 4, "5 or more": float("inf")}
 
 
 def _judge_kinds(answer: dict[str, str]) -> str:
@@ -127,50 +119,6 @@ def _kappa_cases() -> list[Case]:
 def _longest_chain_only(measure: Callable[..., float]) -> float:
     documents = load("classroom", "dev")
     return mean(measure(d.chains, [max(d.chains, key=len)]) for d in documents)
-
-
-def _shares(values: Iterable[int], bins: dict[str, float]) -> dict[str, float]:
-    counts = Counter(next(name for name in bins if value <= bins[name]) for value in values)
-    return {name: counts[name] / counts.total() for name in bins}
-
-
-def _size(documents: Sequence[Document]) -> dict[str, Any]:
-    lengths = [len(chain) for document in documents for chain in document.chains]
-    return {
-        "documents": len(documents),
-        "tokens": sum(len(document.tokens) for document in documents),
-        "mentions": sum(lengths),
-        "chains": len(lengths),
-        "singletons": lengths.count(1),
-        "by_chain_length": _shares((n for n in lengths for _ in range(n)), _CHAIN_LENGTHS),
-    }
-
-
-def _corpus_sizes() -> dict[str, Any]:
-    names = ["classroom", "ontogum", "gum", "litbank"]
-    sizes = {name: _size(load(name)) for name in names}
-    return {"corpora": sizes, "settings": {"corpus": ", ".join(names), "split": "all"}}
-
-
-def _antecedent_distances() -> dict[str, Any]:
-    """How many sentences back each kind of mention has the previous mention of its chain."""
-    distances: dict[str, list[int]] = defaultdict(list)
-    for document in load("ontogum", "train"):
-        phrases = {phrase.mention: phrase for phrase in describe(document, document.mentions)}
-        for chain in document.chains:
-            for antecedent, anaphor in pairwise(phrases[mention] for mention in chain):
-                if anaphor.kind != "pronoun" or anaphor.is_third_person_pronoun:
-                    distances[anaphor.kind].append(anaphor.sentence - antecedent.sentence)
-    kinds = {kind: _shares(distances[kind], _DISTANCES) for kind in ("pronoun", "nominal", "name")}
-    return {"kinds": kinds, "settings": {"corpus": "ontogum", "split": "train"}}
-
-
-def _scheme_agreement() -> dict[str, Any]:
-    """Agreement between two schemes on the same texts, as the mean over documents."""
-    pairs = list(zip(load("gum", "dev"), load("ontogum", "dev"), strict=True))
-    measures: list[Callable[..., float]] = [pairwise_f1, kappa, alpha]
-    means = {each.__name__: mean(each(*pair) for pair in pairs) for each in measures}
-    return {**means, "settings": {"corpus": "gum, ontogum", "split": "dev"}}
 
 
 EXERCISES = {
@@ -279,49 +227,4 @@ EXERCISES = {
             "The lazy labelling is a list with one chain in it. Compare it with `document.chains`.",
         ],
     ),
-}
-
-QUIZ = [
-    Question(
-        "In “Each rower checked her oar”, what does “her” refer to?",
-        [
-            Option("One particular rower", "Which one? The sentence is about all of them in turn."),
-            Option("No one person", "It is a bound variable, and ranges over the rowers.", True),
-            Option("The whole crew", "Then it would be “their”, and they would share one oar."),
-        ],
-    ),
-    Question(
-        "A resolver learns from OntoNotes and is scored on GUM. What should you expect?",
-        [
-            Option("The same score", "Both are English, but they ask for different answers."),
-            Option("It loses recall.", "GUM's key has singletons and predicates too.", True),
-            Option("A higher score", "GUM has more mentions to find, and it will not try to."),
-        ],
-    ),
-    Question(
-        "Two labellings of a long text give the same answer for 95% of the pairs. They agree …",
-        [
-            Option("very well.", "Nearly every pair is unlinked, so 95% may be no feat at all."),
-            Option("very badly.", "They may, but this figure cannot tell you."),
-            Option("to a degree that we cannot tell.", "We need to know what chance gives.", True),
-        ],
-    ),
-    Question(
-        "What is wrong with linking every predicate to the phrase that it describes?",
-        [
-            Option(
-                "Two different things can end up in one chain.",
-                "A description can fit one thing today and another tomorrow.",
-                True,
-            ),
-            Option("Predicates are too rare to matter.", "“X is a Y” is a very common sentence."),
-            Option("A predicate is never a noun phrase.", "“A retired teacher” is one."),
-        ],
-    ),
-]
-
-RUNS = {
-    "corpus-sizes": _corpus_sizes,
-    "antecedent-distances": _antecedent_distances,
-    "scheme-agreement": _scheme_agreement,
 }

@@ -1,14 +1,11 @@
-"""Lesson 03, Hobbs."""
+"""Lesson 03's exercises: their checks, known mistakes and hints."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from typing import Any
 
 from coreflib.corpora import example, load
 from coreflib.course.exercises import Case, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
-from coreflib.experiments import evaluate, judge_pronouns
+from coreflib.experiments import evaluate
 from coreflib.language.agreement import PRONOUNS
 from coreflib.rules import Hobbs, hobbs, hobbs_search, hobbs_tree, is_np, is_s
 from coreflib.trees import Phrase
@@ -127,21 +124,6 @@ def _costliest_step() -> int:
         (3, 4, 6, 7, 8),
         key=lambda s: evaluate(Hobbs(search=_without(s)), documents).pronoun_accuracy,
     )
-
-
-def _answers_by_step() -> dict[str, Any]:
-    """Which step gave each answer on OntoGUM dev, and how often it was right."""
-    answers: Counter[str] = Counter()
-    right: Counter[str] = Counter()
-    for key in load("ontogum", "dev"):
-        result = Hobbs().predict(key)
-        steps = {d.anaphor: d.candidates[-1].note for d in result.decisions if d.antecedent}
-        for each in judge_pronouns(key, result):
-            step = steps.get(each.pronoun, "no answer")
-            answers[step] += 1
-            right[step] += each.is_right
-    counts = {step: {"answers": answers[step], "right": right[step]} for step in sorted(answers)}
-    return {"steps": counts, "settings": {"model": "hobbs", "corpus": "ontogum", "split": "dev"}}
 
 
 def _answer_in(name: str) -> str:
@@ -274,47 +256,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "Why does the search tend to find subjects first?",
-        [
-            Option("It tests each NP for being a subject.", "It never looks at grammatical roles."),
-            Option(
-                "English subjects stand high in the tree and to the left.",
-                "So a breadth-first search from the left meets them first.",
-                True,
-            ),
-            Option("Subjects are nearest to the pronoun.", "Usually the object is nearer."),
-        ],
-    ),
-    Question(
-        "In “The captain blamed him”, what keeps “him” from being the captain?",
-        [
-            Option("Agreement", "The captain may well be a man."),
-            Option("Step 3", "No NP or S lies between “the captain” and X.", True),
-            Option("Step 8", "Step 8 looks to the right of the pronoun."),
-        ],
-    ),
-    Question(
-        "“The hammer hit the vase, and it broke.” Now swap the hammer and the vase. Hobbs …",
-        [
-            Option("chooses the vase both times.", "It has no idea what breaks easily."),
-            Option("chooses the subject both times.", "Same tree, same search, same place.", True),
-            Option("gives no answer.", "It answers whenever any candidate agrees."),
-        ],
-    ),
-]
-
-RUNS = {
-    "recency": lambda: evaluate("recency", "ontogum", "dev"),
-    "recency-test": lambda: evaluate("recency", "ontogum", "test"),
-    "hobbs": lambda: evaluate("hobbs", "ontogum", "dev"),
-    "hobbs-spacy": lambda: evaluate("hobbs", "ontogum", "dev", syntax="spacy"),
-    "hobbs-test": lambda: evaluate("hobbs", "ontogum", "test"),
-    "hobbs-selectional": lambda: evaluate("hobbs-selectional", "ontogum", "dev"),
-    "hobbs-aspect": lambda: evaluate(Hobbs(aspect=True), "ontogum", "dev"),
-    "hobbs-steps": _answers_by_step,
-}
-
-SCOREBOARD = ("recency", "hobbs")

@@ -1,17 +1,11 @@
-"""Lesson 04, centering."""
+"""Lesson 04's exercises: their checks, known mistakes and hints."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import chain, product
-
-from coreflib.course.content.studies.centering_studies import (
-    accuracy_by_distance,
-    transitions_against_gum,
-)
 
 from coreflib.corpora import example, load
 from coreflib.course.exercises import Case, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
 from coreflib.document import Document
 from coreflib.experiments import evaluate
 from coreflib.language import NounPhrase, role_rank
@@ -29,8 +23,6 @@ from coreflib.rules.centering.centers import Discourse, by_sentence
 Phrases = Sequence[NounPhrase]
 
 _PASSAGES = ["aunt", "lost-oar", "mechanic", "discount", "regatta", "ferry"]
-_MAIN_RESOLVERS = ["bfp", "s-list", "lrc", "sidner"]
-_VARIANTS = ["lrc-surface", "lrc-f", "lrc-p"]
 
 
 def _cb_cases() -> list[Case]:
@@ -251,43 +243,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "“Tom called Anna. Anna thanked Tom.” What is the Cb of the second utterance?",
-        [
-            Option("Anna", "She is its Cp. The Cb goes by the ranks of the utterance before."),
-            Option("Tom", "He was the highest in the previous Cf, and is mentioned again.", True),
-            Option("It has none.", "There is a Cb whenever two neighbours share an entity."),
-        ],
-    ),
-    Question(
-        "What does a retain tell the reader?",
-        [
-            Option("The topic has changed.", "That is a shift. In a retain the Cb is the same."),
-            Option(
-                "The topic is the same, but may be about to change.",
-                "Another entity is the Cp, and will be the next Cb if it is mentioned again.",
-                True,
-            ),
-            Option("A pronoun is ambiguous.", "A transition needs no pronoun at all."),
-        ],
-    ),
-    Question(
-        "Which method may change its mind about a pronoun because of a later one?",
-        [
-            Option("BFP", "It compares readings of the whole utterance.", True),
-            Option("The S-list", "It resolves each pronoun at once, from the list as it stands."),
-            Option("LRC", "It goes from left to right, and never returns to a pronoun."),
-        ],
-    ),
-]
-
-RUNS = {
-    **{name: partial(evaluate, name, "ontogum", "dev") for name in _MAIN_RESOLVERS + _VARIANTS},
-    **{f"{name}-test": partial(evaluate, name, "ontogum", "test") for name in _MAIN_RESOLVERS},
-    "centering-transitions": transitions_against_gum,
-    "centering-distance": partial(accuracy_by_distance, _MAIN_RESOLVERS),
-}
-
-SCOREBOARD = ("lrc",)

@@ -1,17 +1,14 @@
-"""Lesson 05, salience."""
+"""Lesson 05's exercises: their checks, known mistakes and hints."""
 
-from collections import Counter
 from functools import cache
 from typing import Any
 
 from coreflib.corpora import example, load
+from coreflib.course.content.studies.lesson05 import latest_mention_only, without_halving
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
 from coreflib.experiments import evaluate
-from coreflib.rules.salience import Ge, LappinLeass, pleonastic_pattern, salience
+from coreflib.rules.salience import Ge, LappinLeass, salience
 from coreflib.rules.salience.lappin_leass import History, Weights
-
-_DEV = {"corpus": "ontogum", "split": "dev"}
 
 
 def _salience_cases() -> list[Case]:
@@ -35,14 +32,6 @@ def _salience_cases() -> list[Case]:
         for w in tables
         for h in histories
     ]
-
-
-def _without_halving(history: History, weights: Weights) -> float:
-    return sum(salience([(0, f) for age, f in history if age == a], weights) for a in dict(history))
-
-
-def _latest_mention_only(history: History, weights: Weights) -> float:
-    return salience(history[:1], weights)
 
 
 def _each_factor_once(history: History, weights: Weights) -> float:
@@ -93,53 +82,6 @@ def _ge_factor_to_keep() -> str:
     return min(factors, key=accuracy_without)
 
 
-def _lappin_leass_ablation() -> dict[str, Any]:
-    documents = load("ontogum", "dev")
-    published = [name for name, weight in LappinLeass().all_weights().items() if weight]
-    variants = {name: LappinLeass(weights={name: 0}) for name in published} | {
-        "halving": LappinLeass(salience=_without_halving),
-        "pooling": LappinLeass(salience=_latest_mention_only),
-    }
-    without = {name: evaluate(each, documents).pronoun_accuracy for name, each in variants.items()}
-    return {"without": without, "settings": {"model": "lappin-leass", **_DEV}}
-
-
-def _aspect() -> dict[str, Any]:
-    documents = load("ontogum", "dev")
-    accuracy = {
-        str(w): evaluate(LappinLeass(weights={"backgrounded": w}), documents).pronoun_accuracy
-        for w in (0, -20, -40, -80)
-    }
-    return {"accuracy": accuracy, "settings": {"model": "lappin-leass", **_DEV}}
-
-
-def _ge_factor_by_factor() -> dict[str, Any]:
-    """The accuracy as each factor joins those before it."""
-    model, documents = Ge().fit(load("ontogum", "train")), load("ontogum", "dev")
-    factors, accuracy = model.factors, {}
-    for count, name in enumerate(factors, 1):
-        model.set_params(factors=factors[:count])
-        accuracy[name] = evaluate(model, documents).pronoun_accuracy
-    return {"up_to": accuracy, "settings": {"model": "ge", **_DEV}}
-
-
-def _pleonastic_patterns() -> dict[str, Any]:
-    """The patterns against the treebank's own label. Nothing was learned from these documents."""
-    counts = Counter(
-        (token.relation == "expl", bool(pleonastic_pattern(document, position)))
-        for document in load("ontogum", "train")
-        for position, token in enumerate(document.tokens)
-        if token.word.lower() == "it"
-    )
-    return {
-        "found": counts[True, True],
-        "missed": counts[True, False],
-        "false_alarms": counts[False, True],
-        "left_alone": counts[False, False],
-        "settings": {"corpus": "ontogum", "split": "train"},
-    }
-
-
 EXERCISES = {
     "predict": Value(
         expected=_score_of_the_map,
@@ -184,8 +126,8 @@ EXERCISES = {
         summary=float,
         form="a number",
         mistakes=[
-            Mistake(_without_halving, "A factor loses half its worth with every sentence of age."),
-            Mistake(_latest_mention_only, "Every mention counts, not only the newest."),
+            Mistake(without_halving, "A factor loses half its worth with every sentence of age."),
+            Mistake(latest_mention_only, "Every mention counts, not only the newest."),
             Mistake(
                 lambda history, w: sum(w[f] / 2**age for age, fs in history for f in fs),
                 "Two mentions in one sentence do not earn the same factor twice.",
@@ -243,69 +185,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "Why can a mistake by Lappin & Leass's method cause the next one?",
-        [
-            Option("The weights are adjusted after every pronoun.", "The weights never change."),
-            Option(
-                "The pronoun's points go to the wrong entity.",
-                "It joins that entity's class, and makes it more salient for the next pronoun.",
-                True,
-            ),
-            Option("The right entity is filtered out from then on.", "It only fades."),
-        ],
-    ),
-    Question(
-        "Every mention earns the same 100 points for recency. How can that favour recent ones?",
-        [
-            Option("It cannot: it only breaks ties.", "Ties are broken by distance in words."),
-            Option("Older points have been halved.", "After two sentences, 25 are left.", True),
-            Option("Only the latest mention keeps its points.", "All the mentions pool theirs."),
-        ],
-    ),
-    Question(
-        "Ge, Hale and Charniak have no agreement filter. What keeps “she” from being a parcel?",
-        [
-            Option("Hobbs's search never proposes it.", "The search knows nothing of gender."),
-            Option(
-                "A very small factor.",
-                "In training, “she” seldom took up such a word. It is unlikely, not forbidden.",
-                True,
-            ),
-            Option("Its mention count.", "The girl was mentioned no more often."),
-        ],
-    ),
-    Question(
-        "Setting one weight to 0 leaves the accuracy as it was. What follows?",
-        [
-            Option("That clue says nothing about reference.", "Other clues may say the same."),
-            Option("No decision changed.", "Some may have been mended, and as many broken."),
-            Option(
-                "It adds nothing to the other clues, on these texts.",
-                "An ablation measures no more than that.",
-                True,
-            ),
-        ],
-    ),
-]
-
-RUNS = {
-    "lappin-leass": lambda: evaluate("lappin-leass", "ontogum", "dev"),
-    "lappin-leass-test": lambda: evaluate("lappin-leass", "ontogum", "test"),
-    "lappin-leass-spacy": lambda: evaluate("lappin-leass", "ontogum", "dev", syntax="spacy"),
-    "lappin-leass-ablation": _lappin_leass_ablation,
-    "lappin-leass-aspect": _aspect,
-    "lappin-leass-pleonastic": _pleonastic_patterns,
-    "mitkov": lambda: evaluate("mitkov", "ontogum", "dev"),
-    "mitkov-test": lambda: evaluate("mitkov", "ontogum", "test"),
-    "ge": lambda: evaluate("ge", "ontogum", "dev"),
-    "ge-test": lambda: evaluate("ge", "ontogum", "test"),
-    "ge-factors": _ge_factor_by_factor,
-    "mitkov-integrated": lambda: evaluate("mitkov-integrated", "ontogum", "dev"),
-    "mitkov-uncertainty": lambda: evaluate("mitkov-uncertainty", "ontogum", "dev"),
-    "mitkov-combined": lambda: evaluate("mitkov-combined", "ontogum", "dev"),
-}
-
-SCOREBOARD = ("lappin-leass",)

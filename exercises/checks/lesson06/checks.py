@@ -1,90 +1,16 @@
-"""Lesson 06, precision first."""
+"""Lesson 06's exercises: their checks, known mistakes and hints."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
 from coreflib.corpora import example, load
 from coreflib.course.exercises import Case, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
-from coreflib.decisions import Decision
-from coreflib.document import Document
-from coreflib.experiments import evaluate, judge_pronouns
+from coreflib.experiments import evaluate
 from coreflib.language import NounPhrase, Number
 from coreflib.metrics import score
-from coreflib.rules.precision import STANFORD_PASSES, Clusters, CogNIAC, Sieve, VieiraPoesio
+from coreflib.rules.precision import STANFORD_PASSES, Clusters, CogNIAC, Sieve
 from coreflib.rules.precision.sieve import Pass, Proposals, exact_match
-
-_DEV = {"corpus": "ontogum", "split": "dev"}
-
-
-def _tally(marks: Iterable[tuple[str, bool]]) -> dict[str, dict[str, float]]:
-    """For each label, how many answers bear it and what share of them is right."""
-    groups = defaultdict(list)
-    for label, is_right in marks:
-        groups[label].append(is_right)
-    return {
-        label: {"answers": len(group), "precision": sum(group) / len(group)}
-        for label, group in sorted(groups.items())
-    }
-
-
-def _judged(key: Document, decisions: Iterable[Decision]) -> Iterator[tuple[Decision, bool]]:
-    """A link is right if the key has both ends in one chain, and no link if it has none either."""
-    chain_of = {mention: chain for chain in key.chains for mention in chain}
-    for decision in decisions:
-        chain = chain_of.get(decision.anaphor, (decision.anaphor,))
-        is_first = chain[0] == decision.anaphor
-        yield decision, decision.antecedent in chain if decision.antecedent else is_first
-
-
-def _cogniac_rules() -> dict[str, Any]:
-    """How often each rule fires, and what forcing an answer does for the pronouns left over."""
-    marks, left_over, count = [], [], 0
-    for key in load("ontogum", "dev"):
-        result = CogNIAC().predict(key)
-        reasons = {decision.anaphor: decision.reason for decision in result.decisions}
-        forced = judge_pronouns(key, CogNIAC(forced=True).predict(key))
-        count += len(forced)
-        for each, guess in zip(judge_pronouns(key, result), forced, strict=True):
-            if each.answer:
-                marks.append((reasons[each.pronoun], each.is_right))
-            else:
-                left_over.append(guess.is_right)
-    return {
-        "rules": _tally(marks),
-        "coverage": len(marks) / count,
-        "precision": sum(is_right for _, is_right in marks) / len(marks),
-        "left_over": sum(left_over) / len(left_over),
-        "settings": {"model": "cogniac", **_DEV},
-    }
-
-
-def _description_classes() -> dict[str, Any]:
-    """The class that Vieira & Poesio's rules give each description, and how often it is right."""
-    marks = [
-        (decision.reason, is_right)
-        for key in load("ontogum", "dev")
-        for decision, is_right in _judged(key, VieiraPoesio(wordnet=True).predict(key).decisions)
-    ]
-    return {"classes": _tally(marks), "settings": {"model": "vieira-poesio", **_DEV}}
-
-
-def _pass_by_pass() -> dict[str, Any]:
-    """The links that each pass adds, and the scores when the sieve stops after it."""
-    keys, passes = load("ontogum", "dev"), {}
-    for count, last in enumerate(STANFORD_PASSES, 1):
-        name = last.__name__.replace("_", " ")
-        results = [Sieve(passes=STANFORD_PASSES[:count]).predict(k, explain=False) for k in keys]
-        links = _tally(
-            (decision.reason, is_right)
-            for key, result in zip(keys, results, strict=True)
-            for decision, is_right in _judged(key, result.decisions)
-        )
-        scores = score(keys, [result.document for result in results], singletons="drop").as_dict()
-        passes[name] = links[name] | {metric: scores[metric] for metric in ("muc", "bcub", "conll")}
-    return {"passes": passes, "settings": {"model": "sieve", **_DEV}}
 
 
 @cache
@@ -278,51 +204,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "A resolver answers 60 of 100 pronouns, and 54 of its answers are right. Its precision is",
-        [
-            Option("54%", "That is its accuracy, which counts no answer as wrong."),
-            Option("60%", "That is its coverage."),
-            Option("90%", "54 of the 60 answers that it gave.", True),
-        ],
-    ),
-    Question(
-        "Why does the sieve resolve pronouns last?",
-        [
-            Option("They are the rarest mentions.", "They are among the commonest."),
-            Option(
-                "By then the clusters know more about each candidate.",
-                "A description may have learned its gender from a name.",
-                True,
-            ),
-            Option("So that it can undo earlier mistakes.", "No pass ever undoes a link."),
-        ],
-    ),
-    Question(
-        "One wrong link joins two chains of twenty mentions each. Which precision falls further?",
-        [
-            Option("MUC's", "It sees one bad link among 39."),
-            Option("B³'s", "For each of the 40 mentions, half its chain is now wrong.", True),
-            Option("Neither falls.", "That is true of recall."),
-        ],
-    ),
-]
-
-RUNS = {
-    "cogniac": lambda: evaluate("cogniac", "ontogum", "dev"),
-    "cogniac-forced": lambda: evaluate(CogNIAC(forced=True), "ontogum", "dev"),
-    "cogniac-test": lambda: evaluate("cogniac", "ontogum", "test"),
-    "cogniac-rules": _cogniac_rules,
-    "vieira-poesio": lambda: evaluate("vieira-poesio", "ontogum", "dev"),
-    "vieira-poesio-test": lambda: evaluate("vieira-poesio", "ontogum", "test"),
-    "vieira-poesio-classes": _description_classes,
-    "sieve": lambda: evaluate("sieve", "ontogum", "dev"),
-    "sieve-reversed": lambda: evaluate(Sieve(passes=STANFORD_PASSES[::-1]), "ontogum", "dev"),
-    "sieve-spacy": lambda: evaluate("sieve", "ontogum", "dev", syntax="spacy"),
-    "sieve-test": lambda: evaluate("sieve", "ontogum", "test"),
-    "sieve-passes": _pass_by_pass,
-}
-
-SCOREBOARD = ("sieve",)

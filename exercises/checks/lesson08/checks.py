@@ -1,19 +1,14 @@
-"""Lesson 08, Knowledge sources."""
+"""Lesson 08's exercises: their checks, known mistakes and hints."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from coreflib.course.content.studies.runs08 import ablation, mention_sources
-
 from coreflib.corpora import example
 from coreflib.course.exercises import Case, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
-from coreflib.experiments import evaluate
 from coreflib.features import FAMILIES, Pairs
 from coreflib.language import describe
 from coreflib.learning.arrays import Array
-from coreflib.models import pronouns_on_stack, pronouns_on_vein, soon
 
 Labelled = Sequence[tuple[str, bool]]
 
@@ -166,58 +161,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "Taking one family away leaves the score as it was. What follows?",
-        [
-            Option("Its features say nothing about coreference.", "They may say a great deal."),
-            Option(
-                "Whatever it says that this learner can use, the other families say too.",
-                "An ablation measures what a family adds to the rest, on this corpus.",
-                True,
-            ),
-            Option("All such families can go at once.", "Two of them may cover for each other."),
-        ],
-    ),
-    Question(
-        "A memorisation feature is counted on the very documents that it describes. The model …",
-        [
-            Option(
-                "trusts it too much, and does worse on new text.",
-                "In training the feature all but gives the label. On new text it does not.",
-                True,
-            ),
-            Option("does better on new text.", "It only looks better on the training set."),
-            Option("ignores it.", "It is the best predictor that the learner has ever seen."),
-        ],
-    ),
-    Question(
-        "Why does the learned detector keep phrases that are probably not mentions?",
-        [
-            Option(
-                "That raises its precision.", "It lowers its precision, for the sake of recall."
-            ),
-            Option(
-                "The resolver can ignore a phrase, but cannot link one that it never gets.",
-                "The detector's doubt is passed on as a feature.",
-                True,
-            ),
-            Option("Unlinked phrases earn credit.", "They are dropped before scoring."),
-        ],
-    ),
-]
-
-RUNS = {
-    "ng-cardie": lambda: evaluate("ng-cardie", "ontogum", "dev"),
-    "bengtson-roth": lambda: evaluate("bengtson-roth", "ontogum", "dev"),
-    "mention-pair": lambda: evaluate("mention-pair", "ontogum", "dev"),
-    "mention-pair-test": lambda: evaluate("mention-pair", "ontogum", "test"),
-    "mention-sources": mention_sources,
-    "ablation": ablation,
-    "soon-on-stack": lambda: evaluate(soon(pair_filter=pronouns_on_stack), "ontogum", "dev"),
-    "soon-on-vein": lambda: evaluate(soon(pair_filter=pronouns_on_vein), "ontogum", "dev"),
-}
-SLOW_RUNS = set(RUNS) - {"mention-sources"}
-
-SCOREBOARD = ("mention-pair",)

@@ -1,11 +1,8 @@
-"""Lesson 09, From pairs to partitions."""
+"""Lesson 09's exercises: their checks, known mistakes and hints."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations, pairwise, permutations, product
 from typing import Any
-
-from coreflib.course.content.studies import supervised_clustering_studies
-from coreflib.course.content.studies.clustering_studies import comparison
 
 from coreflib.clustering import (
     PairScores,
@@ -16,7 +13,6 @@ from coreflib.clustering import (
 )
 from coreflib.corpora import load
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
 from coreflib.experiments import evaluate
 from coreflib.features import SOON_FEATURES
 from coreflib.models import soon
@@ -199,59 +195,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "A and B score 0.9, B and C 0.6, and A and C 0.1. What does correlation clustering give?",
-        [
-            Option("One cluster", "That earns 0.4 + 0.1 - 0.4, which is only 0.1."),
-            Option("A with B, and C alone", "That earns 0.4, and nothing earns more.", True),
-            Option("B with C, and A alone", "That earns 0.1, and gives up the better pair."),
-        ],
-    ),
-    Question(
-        "In the Bell tree, a join is worth the best score with any member. A wider beam then …",
-        [
-            Option("finds better partitions", "Only if earlier steps change what later ones earn."),
-            Option(
-                "changes nothing",
-                "The best step earns the same on every path, so greedy choices are the best.",
-                True,
-            ),
-            Option("makes larger clusters", "It is the threshold that governs their size."),
-        ],
-    ),
-    Question(
-        "Why does each algorithm get a threshold of its own in the comparison?",
-        [
-            Option(
-                "So that each can be tuned on dev.",
-                "Dev is for the report. We tune on held-out training documents.",
-            ),
-            Option("Each has its own classifier.", "All are given the very same scores."),
-            Option(
-                "They use the scores differently.",
-                "One good pair is enough for a greedy link, but a sum needs good pairs on average.",
-                True,
-            ),
-        ],
-    ),
-    Question(
-        "An algorithm finds exactly the partition that earns most. Its CoNLL score is …",
-        [
-            Option(
-                "at least as high as best-first's",
-                "What it earns comes from the classifier's scores, which may be wrong.",
-            ),
-            Option(
-                "not known until it is measured",
-                "Agreeing with the classifier is not the same as agreeing with the key.",
-                True,
-            ),
-            Option("the same at any threshold", "The threshold decides what each pair earns."),
-        ],
-    ),
-]
-
-RUNS = {"clustering": comparison, **supervised_clustering_studies.RUNS}
-SLOW_RUNS = {"clustering", *supervised_clustering_studies.SLOW_RUNS}

@@ -1,4 +1,4 @@
-"""Lesson 10, Anaphoricity and joint inference."""
+"""Lesson 10's exercises: their checks, known mistakes and hints."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,8 +7,6 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from coreflib.course.content.studies.anaphoricity_studies import study
-from coreflib.course.content.studies.detector_studies import new_descriptions, pleonastic_it
 
 from coreflib.anaphoricity import AnaphoricityClassifier, anaphoric_labels
 from coreflib.clustering import PairScores, best_first
@@ -16,12 +14,10 @@ from coreflib.clustering.joint import consistency, filtered, joint_ilp
 from coreflib.clustering.optimal import Constraint
 from coreflib.corpora import load
 from coreflib.course.exercises import NOT_ATTEMPTED, Case, Construction, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
 from coreflib.course.trial import try_out
 from coreflib.experiments import evaluate
 from coreflib.features import SOON_FEATURES
 from coreflib.models import soon
-from coreflib.models.mention_pair import best_mention_pair
 
 Rule = Callable[[bool, int], str]  # from "is anaphoric" and a number of links to what is wrong
 
@@ -205,46 +201,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "“Marta” is the first of five mentions of one woman. Is that phrase anaphoric?",
-        [
-            Option("Yes: it is in a chain.", "Being in a chain is not having an antecedent."),
-            Option("No: nothing before it is in its chain.", "It may be an antecedent.", True),
-            Option("No: names never are.", "A second “Marta” would be."),
-        ],
-    ),
-    Question(
-        "You add a filter to a best-first model and change nothing else. Which can happen?",
-        [
-            Option("A phrase gets a new link.", "A filter only takes candidates away."),
-            Option("A phrase changes its antecedent.", "One that passes keeps all its candidates."),
-            Option("A right link is lost.", "No later stage can bring it back.", True),
-        ],
-    ),
-    Question(
-        "A phrase's anaphoricity is 0.4, and its best pair scores 0.95. The joint ILP …",
-        [
-            Option("leaves it alone", "A filter would. The ILP weighs -0.4 against +2.9."),
-            Option("links it", "The sure pair outweighs the doubtful no.", True),
-            Option("links it, but calls it non-anaphoric", "The constraints forbid just that."),
-        ],
-    ),
-    Question(
-        "Why is the oracle's score no result for a resolver?",
-        [
-            Option("It reads the key.", "It tells us only how much there is to gain.", True),
-            Option("It is too slow.", "It is the quickest filter of all."),
-            Option("It resolves every anaphor rightly.", "It says whether, and never to what."),
-        ],
-    ),
-]
-
-RUNS = {
-    "anaphoricity-soon": lambda: study(soon()),
-    "anaphoricity-strong": lambda: study(best_mention_pair()),
-    "pleonastic-it": pleonastic_it,
-    "new-descriptions": new_descriptions,
-}
-SLOW_RUNS = {"anaphoricity-soon", "anaphoricity-strong"}

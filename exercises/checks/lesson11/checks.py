@@ -1,13 +1,10 @@
-"""Lesson 11, The entity-mention model."""
+"""Lesson 11's exercises: their checks, known mistakes and hints."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from coreflib.course.content.studies.entity_studies import compare_predicates
-
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
 from coreflib.experiments import evaluate
 from coreflib.features import get_features
 from coreflib.learning import decision_tree
@@ -230,48 +227,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "A cluster holds “his” and “the doctor”. Which feature shows that “she” cannot join it?",
-        [
-            Option("`gender` with the closest member", "That is the doctor, who could be a woman."),
-            Option("ALL of `gender`", "One member that clashes is enough to bring it to 0.", True),
-            Option("ANY of `gender`", "It reports the member that fits best, and hides the clash."),
-        ],
-    ),
-    Question(
-        "Why must an entity-mention model be asked again after every phrase?",
-        [
-            Option("Its weights change as it reads.", "They are fixed once it is trained."),
-            Option(
-                "Its features depend on its earlier decisions.",
-                "A cluster cannot be described until we know who is in it.",
-                True,
-            ),
-            Option("There are more clusters than pairs.", "There are never more."),
-        ],
-    ),
-    Question(
-        "How do the clusters in training differ from those in resolving?",
-        [
-            Option("They are larger.", "Both hold only the phrases before the current one."),
-            Option(
-                "They never hold a mistake.",
-                "They come from the key, so the model never learns to doubt a cluster.",
-                True,
-            ),
-            Option("They hold no pronouns.", "Every kind of phrase can be a member."),
-        ],
-    ),
-]
-
-_ON_DEV = "entity-mention luo yang cluster-ranker culotta daume-marcu daume-marcu-joint"
-RUNS: dict[str, Callable[[], Any]] = {
-    **{name: partial(evaluate, name, "ontogum", "dev") for name in _ON_DEV.split()},
-    "cluster-ranker-test": partial(evaluate, "cluster-ranker", "ontogum", "test"),
-    "entity-predicates": compare_predicates,
-}
-SLOW_RUNS = set(RUNS)
-
-SCOREBOARD = ("entity-mention",)

@@ -1,13 +1,11 @@
-"""Lesson 12, Ranking models."""
+"""Lesson 12's exercises: their checks, known mistakes and hints."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from coreflib.course.content.studies.ranking_studies import compare_six_models
 
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
 from coreflib.experiments import evaluate
 from coreflib.features import get_features
 from coreflib.learning.ranking import Beats
@@ -199,55 +197,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "Why does a tournament need an anaphoricity classifier?",
-        [
-            Option("To break ties.", "A tie simply goes to the closer candidate."),
-            Option(
-                "It always has a winner.",
-                "Even a phrase with no antecedent has a least bad candidate.",
-                True,
-            ),
-            Option("To find the candidates.", "Those are the earlier phrases, as before."),
-        ],
-    ),
-    Question(
-        "In a pipeline ranker, you add 5 to the score of each candidate. Their probabilities …",
-        [
-            Option("all rise", "They have to add up to 1, so they cannot all rise."),
-            Option("become more even", "That would take dividing the scores, not adding to them."),
-            Option(
-                "stay the same",
-                "Only differences count. In a joint model they would gain on “new entity”.",
-                True,
-            ),
-        ],
-    ),
-    Question(
-        "What is latent in a latent tree?",
-        [
-            Option("The chains.", "The key gives those."),
-            Option(
-                "Which earlier mention of its chain each anaphor links to.",
-                "The key does not say, so the model's own scores choose among the right ones.",
-                True,
-            ),
-            Option("The syntax.", "This tree joins mentions. It is no parse tree."),
-        ],
-    ),
-]
-
-RUNS = {
-    "tournament": lambda: evaluate("tournament", "ontogum", "dev"),
-    "twin-candidate": lambda: evaluate("twin-candidate", "ontogum", "dev"),
-    "mention-ranker": lambda: evaluate("mention-ranker", "ontogum", "dev"),
-    "mention-ranker-test": lambda: evaluate("mention-ranker", "ontogum", "test"),
-    "mention-ranker-closest": lambda: evaluate(MentionRanker(target="closest"), "ontogum", "dev"),
-    "latent-tree": lambda: evaluate("latent-tree", "ontogum", "dev"),
-    "six-models": compare_six_models,
-}
-SLOW_RUNS = set(RUNS)
-
-SCOREBOARD = ("cluster-ranker", "latent-tree", "default")

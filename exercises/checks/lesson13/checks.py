@@ -1,25 +1,16 @@
-"""Lesson 13, Scoring a partition."""
+"""Lesson 13's exercises: their checks, known mistakes and hints."""
 
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from itertools import permutations
 from typing import Any
 
 from coreflib.corpora import load
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
-from coreflib.document import Document, Mention
-from coreflib.experiments import evaluate
-from coreflib.language.dependencies import Dependencies
-from coreflib.mentions import parser_mentions
-from coreflib.metrics import ace_value, b_cubed, ceaf_e, ceaf_m, muc, score
+from coreflib.metrics import b_cubed, ceaf_e, ceaf_m, muc, score
 from coreflib.metrics.bcubed import b_cubed_all
-from coreflib.metrics.counts import Counts
-from coreflib.metrics.scoring import RepeatedMentions
 
 Chains = list[set[str]]
-Linker = Callable[[Document, Iterable[Mention]], Iterable[Iterable[Mention]]]
 
 
 def _chains(letters: str) -> Chains:
@@ -107,59 +98,6 @@ def _most_forgiving() -> str:
         responses.append(key.with_chains([*rest, second + largest]))
     report = score(keys, responses)
     return max(["muc", "bcub", "ceafm", "ceafe", "blanc", "lea"], key=lambda name: report[name].f1)
-
-
-def _same_words(document: Document, mentions: Iterable[Mention]) -> list[list[Mention]]:
-    chains: dict[str, list[Mention]] = {}
-    for mention in mentions:
-        chains.setdefault(document.text_of(mention).lower(), []).append(mention)
-    return list(chains.values())
-
-
-_LAZY_LINKERS: dict[str, Linker] = {
-    "one chain": lambda document, mentions: [mentions],
-    "all singletons": lambda document, mentions: [[mention] for mention in mentions],
-    "same words": _same_words,
-}
-
-
-def _figures(keys: list[Document], responses: list[Document], **settings: str) -> dict[str, Any]:
-    with warnings.catch_warnings(action="ignore", category=RepeatedMentions):
-        return score(keys, responses, **settings).as_dict()
-
-
-def _ace_value(key: Document, response: Document) -> Counts:
-    syntax = Dependencies(key)
-
-    def kind_of(mention: Mention) -> str:
-        tag = key.tokens[syntax.head(mention)].tag
-        return {"NNP": "name", "PRP": "pronoun"}.get(tag[:3], "nominal")
-
-    return ace_value(key.chains, response.chains, kind_of)
-
-
-def _lazy_responses(corpus: str) -> dict[str, Any]:
-    """Three ways to link the key's own mentions without understanding a word."""
-    keys, record = load(corpus, "dev"), {}
-    for name, link in _LAZY_LINKERS.items():
-        responses = [key.with_chains(link(key, key.mentions)) for key in keys]
-        record[name] = _figures(keys, responses)
-        record[name]["ace"] = sum(map(_ace_value, keys, responses), Counts()).value
-        record[name]["without singletons"] = _figures(keys, responses, singletons="drop")["conll"]
-    return {**record, "settings": {"corpus": corpus, "split": "dev", "mentions": "gold"}}
-
-
-def _under_each_setting() -> dict[str, Any]:
-    """One response with predicted mentions, unlinked ones included."""
-    keys = load("ontogum", "dev")
-    texts = [key.without_annotation() for key in keys]
-    responses = [text.with_chains(_same_words(text, parser_mentions(text))) for text in texts]
-    treatments, matches = ("keep", "b3-all", "b3-0", "rahman-ng"), ("exact", "partial", "head")
-    return {
-        "twinless": {name: _figures(keys, responses, twinless=name) for name in treatments},
-        "match": {m: _figures(keys, responses, singletons="drop", match=m) for m in matches},
-        "settings": {"corpus": "ontogum", "split": "dev", "mentions": "parser"},
-    }
 
 
 _PRECISION = "This is precision. Recall asks its question of the key's chains."
@@ -344,42 +282,4 @@ EXERCISES = {
             "Chains are tuples, so `+` joins two. Then call `coreflib.score(keys, responses)`.",
         ],
     ),
-}
-
-QUIZ = [
-    Question(
-        "A response puts all the key's mentions into one chain. What is its MUC recall?",
-        [
-            Option("100%", "No key chain is cut, so every link is found.", True),
-            Option("It depends on the number of chains.", "That is true of its precision."),
-            Option("0%", "That is for a response with no links at all."),
-        ],
-    ),
-    Question(
-        "The key and the response both gain a hundred singletons, the same ones. Which stays put?",
-        [
-            Option("B³", "Each new mention earns a full share, and pulls the average up."),
-            Option("CEAF-e", "Each new chain finds a perfect partner."),
-            Option("MUC", "A singleton has no link, so MUC never sees it.", True),
-        ],
-    ),
-    Question(
-        "Why does CEAF not simply give each key chain the response chain most like it?",
-        [
-            Option("That would be slower.", "It would be quicker."),
-            Option(
-                "One huge response chain could then be paid many times.",
-                "Pairing one to one lets each chain earn only once.",
-                True,
-            ),
-            Option("Recall would always equal precision.", "They would still differ."),
-        ],
-    ),
-]
-
-RUNS = {
-    "lazy-ontogum": lambda: _lazy_responses("ontogum"),
-    "lazy-gum": lambda: _lazy_responses("gum"),
-    "scorer-settings": _under_each_setting,
-    "hobbs-disclosure": lambda: evaluate("hobbs", "ontogum", "dev").disclosure().as_dict(),
 }

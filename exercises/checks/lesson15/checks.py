@@ -1,4 +1,4 @@
-"""Lesson 15, Learning with fewer labels."""
+"""Lesson 15's exercises: their checks, known mistakes and hints."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
@@ -6,11 +6,9 @@ from functools import cache
 from statistics import fmean
 from typing import Any
 
-from coreflib.course.content.studies import fewer_label_studies, unsupervised_studies
-
 from coreflib.corpora import load
+from coreflib.course.content.studies.lesson15 import audit
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
 from coreflib.features import get_features
 from coreflib.models.semisupervised import CoTraining, PronounCase, e_step, m_step
 
@@ -99,7 +97,7 @@ def _right_positives() -> float:
     words = get_features("exact_match", "head_match", "alias")
     grammar = get_features("dist", "gender", "number", "i_pronoun", "j_pronoun")
     model = CoTraining(views=(words, grammar)).fit(documents[:2], unlabelled=documents[2:])
-    return fmean(right for label, right in fewer_label_studies.audit(model, documents[2:]) if label)
+    return fmean(right for label, right in audit(model, documents[2:]) if label)
 
 
 EXERCISES = {
@@ -200,59 +198,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "Self-training has no labels. Where do its first positive examples come from?",
-        [
-            Option("From random guesses.", "Those would give it nothing to build on."),
-            Option(
-                "From pronouns that agreement leaves with one candidate.",
-                "So the constraints that we wrote do the work of the first labels.",
-                True,
-            ),
-            Option("From Hobbs's algorithm.", "It supplies a feature, but never a label."),
-        ],
-    ),
-    Question(
-        "You run EM for more iterations. What is certain?",
-        [
-            Option("Accuracy does not fall.", "EM never sees it, and on OntoGUM it does fall."),
-            Option(
-                "The likelihood of the training text does not fall.",
-                "That is all that EM promises. It may settle far from the best tables.",
-                True,
-            ),
-            Option("It ends the same from any start.", "It climbs only the hill that it is on."),
-        ],
-    ),
-    Question(
-        "Why does co-training need two views that make different mistakes?",
-        [
-            Option("Two small trees train faster.", "They are retrained in every round."),
-            Option(
-                "A pair that is easy for one can be news to the other.",
-                "A classifier learns little from the cases that it is already sure of.",
-                True,
-            ),
-            Option("So that they can vote on each label.", "Each labels its pairs alone."),
-        ],
-    ),
-    Question(
-        "You train twenty variants of a model on raw text, and keep the best on dev. It …",
-        [
-            Option("still uses no labels", "The choice among the twenty was made with labels."),
-            Option(
-                "has used the labels of dev",
-                "It is fair to ask what a supervised model could have done with those.",
-                True,
-            ),
-            Option("can no longer be tested", "The test split is untouched, and still serves."),
-        ],
-    ),
-]
-
-RUNS: dict[str, Callable[[], Any]] = {**fewer_label_studies.RUNS, **unsupervised_studies.RUNS}
-SLOW_RUNS = {*fewer_label_studies.RUNS, *unsupervised_studies.SLOW_RUNS}
-
-SCOREBOARD = ("poon-domingos",)

@@ -1,15 +1,13 @@
-"""Lesson 16, End-to-end neural models. Its exercises need NumPy alone."""
+"""Lesson 16's exercises: their checks, known mistakes and hints."""
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
-from coreflib.course.content.studies import neural_studies
 
 from coreflib.corpora import load
 from coreflib.course.exercises import Case, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
 
 Span = tuple[int, int]
 Matrix = Sequence[Sequence[float]]
@@ -220,57 +218,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "What makes an embedding contextual?",
-        [
-            Option("It was trained on much text.", "So were the older, fixed word vectors."),
-            Option(
-                "The same word gets different vectors in different sentences.",
-                "Attention mixes in the words around it, so “it” can take on some of “ferry”.",
-                True,
-            ),
-            Option("It was trained on chains.", "The encoder has never seen a labelled chain."),
-        ],
-    ),
-    Question(
-        "All the antecedents of a real anaphor were pruned. What does the loss count as right?",
-        [
-            Option("The closest span that is kept.", "That would teach it a wrong link."),
-            Option(
-                "No antecedent.",
-                "It is the best that can be done with these spans, as in lesson 12's ranker.",
-                True,
-            ),
-            Option("Nothing, so the loss is infinite.", "One option is always right."),
-        ],
-    ),
-    Question(
-        "Why is the coarse score added to the final one, and not only used to prune?",
-        [
-            Option(
-                "So that it is trained.",
-                "Keeping the best 30 has no gradient. As part of the final score, it gets one.",
-                True,
-            ),
-            Option("To save time.", "The pruning saves the time, whatever is added afterwards."),
-            Option("To keep scores positive.", "Scores may have either sign."),
-        ],
-    ),
-    Question(
-        "Which older model has the same aim as higher-order refinement?",
-        [
-            Option("The tournament.", "That makes candidates compete, which `e2e` does already."),
-            Option(
-                "The mention-pair model.", "Its blindness to chains is what both set out to mend."
-            ),
-            Option("The entity-mention model.", "Both let a decision see a whole chain.", True),
-        ],
-    ),
-]
-
-RUNS = neural_studies.RUNS
-SLOW_RUNS = set(RUNS)
-
-SCOREBOARD = ("e2e", "neural-ranker-roberta-corpus")

@@ -1,0 +1,1 @@
+"""Lesson 17, Hard cases and bias."""

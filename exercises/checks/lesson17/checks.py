@@ -1,13 +1,9 @@
-"""Lesson 17, Hard cases and bias."""
+"""Lesson 17's exercises: their checks, known mistakes and hints."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from statistics import fmean
 
-from coreflib.course.content.studies import challenge_studies as studies
-
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
-from coreflib.course.quizzes import Option, Question
 
 Labels = Sequence[Sequence[bool]]  # for each item: is it A, and is it B?
 Word = tuple[str, str]  # with its tag
@@ -170,72 +166,3 @@ EXERCISES = {
         ],
     ),
 }
-
-QUIZ = [
-    Question(
-        "A resolver gets 50% of the Winograd sentences right, and both twins of none. Why?",
-        [
-            Option("It guesses at random.", "A coin would get both twins of a quarter."),
-            Option(
-                "It gives both twins the same answer.",
-                "It never notices the special word, and so is right exactly once in each pair.",
-                True,
-            ),
-            Option("It knows half of the facts.", "Then it would solve some schemas whole."),
-        ],
-    ),
-    Question(
-        "Why does partial scoring leave out the probability of the candidate itself?",
-        [
-            Option("To save time.", "The network reads the whole text either way."),
-            Option(
-                "A rare or long candidate is improbable, whether it is right or wrong.",
-                "Only the words after it test whether it fits.",
-                True,
-            ),
-            Option("To hide the candidate.", "The later words are predicted from it."),
-        ],
-    ),
-    Question(
-        "On GAP, one system is given the two names and another is not. Can you rank their F1?",
-        [
-            Option("Yes: the measure is the same.", "The measure is, but the task is not."),
-            Option(
-                "No: the first has an easier task.",
-                "The second must find the names, and can go wrong on any other phrase.",
-                True,
-            ),
-            Option(
-                "Yes, if the intervals are apart.", "Intervals cover luck, and not a head start."
-            ),
-        ],
-    ),
-    Question(
-        "A system shows no gap on WinoBias. What may you conclude?",
-        [
-            Option("It is fair.", "The set tries forty occupations, two genders and one language."),
-            Option("It understands the sentences.", "Always taking the subject gives no gap."),
-            Option(
-                "Only that these stereotypes did not sway it on these sentences.",
-                "Such a test can show that a bias is there, but never that none is.",
-                True,
-            ),
-        ],
-    ),
-]
-
-_RESOLVERS = ("parallelism", "hobbs", "sieve", "default")
-_NEURAL = ("neural-ranker", "e2e")
-_SAMPLES = {"wsc": None, "gap": 200, "winobias": 400}  # language models are slow
-
-RUNS = {
-    **{f"hard-{name}": partial(studies.on_test_sets, name) for name in _RESOLVERS},
-    **{f"hard-{name}": partial(studies.neural_on_test_sets, name) for name in _NEURAL},
-    "hard-lm-full": partial(studies.on_test_sets, "lm-full", {"wsc": None}),
-    "hard-lm-partial": partial(studies.on_test_sets, "lm-partial", {"wsc": None, "gap": 200}),
-    "hard-prompted": partial(studies.on_test_sets, "prompted", _SAMPLES),
-    "swap-ontogum": partial(studies.swapping, planted=False),
-    "swap-planted": partial(studies.swapping, planted=True),
-    "swap-neural": studies.neural_swapping,
-}
-SLOW_RUNS = set(RUNS)

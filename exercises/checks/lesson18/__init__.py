@@ -1,0 +1,1 @@
+"""Lesson 18, Beyond identity and English."""

@@ -1,0 +1,1 @@
+"""The capstone. Its checks take any project, and are in `project_checks.py`."""

@@ -65,3 +65,6 @@ RUNS: dict[str, Callable[[], Evaluation]] = {
     "e2e-roberta": partial(train_and_score, "e2e"),
     "e2e-roberta-test": partial(_score, "e2e", "test"),
 }
+SLOW_RUNS = set(RUNS)
+
+SCOREBOARD = ("e2e", "neural-ranker-roberta-corpus")

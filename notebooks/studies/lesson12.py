@@ -77,3 +77,17 @@ def _records(results: dict[str, Evaluation]) -> dict[str, Any]:
         records[name] = {key: scores[key] for key in ("bcub", "ceafm", "conll", "pronouns")}
         records[name]["gain"] = {"value": gain.value, "low": gain.low, "high": gain.high}
     return records
+
+
+RUNS = {
+    "tournament": lambda: evaluate("tournament", "ontogum", "dev"),
+    "twin-candidate": lambda: evaluate("twin-candidate", "ontogum", "dev"),
+    "mention-ranker": lambda: evaluate("mention-ranker", "ontogum", "dev"),
+    "mention-ranker-test": lambda: evaluate("mention-ranker", "ontogum", "test"),
+    "mention-ranker-closest": lambda: evaluate(MentionRanker(target="closest"), "ontogum", "dev"),
+    "latent-tree": lambda: evaluate("latent-tree", "ontogum", "dev"),
+    "six-models": compare_six_models,
+}
+SLOW_RUNS = set(RUNS)
+
+SCOREBOARD = ("cluster-ranker", "latent-tree", "default")

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from sklearn.base import clone
@@ -15,7 +16,7 @@ from coreflib.formats.text import token_starts
 from coreflib.models import get_model
 from coreflib.resolver import Resolver
 
-from .neural_studies import LARGE_ENCODER, trained
+from .lesson16 import LARGE_ENCODER, trained
 
 Record = dict[str, Any]
 
@@ -91,3 +92,20 @@ def _labelled(items: Sequence[Item]) -> list[Document]:
         chain = [Mention(bisect_left(starts, a), bisect_left(starts, b)) for a, b in spans]
         labelled.append(document.with_chains([chain]))
     return labelled
+
+
+_RESOLVERS = ("parallelism", "hobbs", "sieve", "default")
+_NEURAL = ("neural-ranker", "e2e")
+_SAMPLES = {"wsc": None, "gap": 200, "winobias": 400}  # language models are slow
+
+RUNS = {
+    **{f"hard-{name}": partial(on_test_sets, name) for name in _RESOLVERS},
+    **{f"hard-{name}": partial(neural_on_test_sets, name) for name in _NEURAL},
+    "hard-lm-full": partial(on_test_sets, "lm-full", {"wsc": None}),
+    "hard-lm-partial": partial(on_test_sets, "lm-partial", {"wsc": None, "gap": 200}),
+    "hard-prompted": partial(on_test_sets, "prompted", _SAMPLES),
+    "swap-ontogum": partial(swapping, planted=False),
+    "swap-planted": partial(swapping, planted=True),
+    "swap-neural": neural_swapping,
+}
+SLOW_RUNS = set(RUNS)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +10,11 @@ from coreflib.corpora import load
 from coreflib.document import Document
 from coreflib.experiments import evaluate
 from coreflib.language import NounPhrase
-from coreflib.rules.centering import backward_center, track_centers, transition
+from coreflib.rules.centering import (
+    backward_center,
+    track_centers,
+    transition,
+)
 from coreflib.rules.centering.centers import TRANSITIONS, Entity
 
 
@@ -72,3 +77,16 @@ def accuracy_by_distance(models: Sequence[str]) -> dict[str, Any]:
     shares = {place: count / sum(counts.values()) for place, count in counts.items()}
     settings = {"corpus": "ontogum", "split": "dev"}
     return {"accuracy": accuracy, "share": shares, "settings": settings}
+
+
+_MAIN_RESOLVERS = ["bfp", "s-list", "lrc", "sidner"]
+_VARIANTS = ["lrc-surface", "lrc-f", "lrc-p"]
+
+RUNS = {
+    **{name: partial(evaluate, name, "ontogum", "dev") for name in _MAIN_RESOLVERS + _VARIANTS},
+    **{f"{name}-test": partial(evaluate, name, "ontogum", "test") for name in _MAIN_RESOLVERS},
+    "centering-transitions": transitions_against_gum,
+    "centering-distance": partial(accuracy_by_distance, _MAIN_RESOLVERS),
+}
+
+SCOREBOARD = ("lrc",)

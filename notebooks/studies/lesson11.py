@@ -1,6 +1,7 @@
 """The measurement behind lesson 11: what each predicate adds, and what a wrong history costs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -60,3 +61,14 @@ def _histories(model: EntityMention, keys: Sequence[Document]) -> dict[str, floa
         he, she = (own[[p.text.lower() in words for p in phrases]] for words in (_HE, _SHE))
         mixed += len(np.intersect1d(he, she))
     return {name: float(np.mean(marks)) for name, marks in right.items()} | {"mixed": mixed}
+
+
+_ON_DEV = "entity-mention luo yang cluster-ranker culotta daume-marcu daume-marcu-joint"
+RUNS: dict[str, Callable[[], Any]] = {
+    **{name: partial(evaluate, name, "ontogum", "dev") for name in _ON_DEV.split()},
+    "cluster-ranker-test": partial(evaluate, "cluster-ranker", "ontogum", "test"),
+    "entity-predicates": compare_predicates,
+}
+SLOW_RUNS = set(RUNS)
+
+SCOREBOARD = ("entity-mention",)

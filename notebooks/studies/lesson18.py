@@ -8,6 +8,8 @@ from coreflib.beyond import Bridging, DiscourseDeixis, OtherAnaphora, SplitAntec
 from coreflib.beyond.linker import Linker
 from coreflib.corpora import load
 
+from . import languages
+
 Record = dict[str, Any]
 
 _SETTINGS = {"corpus": "gum", "syntax": "corpus"}
@@ -80,5 +82,6 @@ RUNS: dict[str, Callable[[], Record]] = {
     "split-antecedents": partial(against_trivial, SplitAntecedents),
     "discourse-deixis": partial(against_trivial, DiscourseDeixis),
     "bridging-knowledge": bridging_knowledge,
+    **languages.RUNS,
 }
-SLOW_RUNS = {"bridging-knowledge", "other-anaphora"}
+SLOW_RUNS = {"bridging-knowledge", "other-anaphora", *languages.SLOW_RUNS}

@@ -21,10 +21,11 @@ from coreflib.features import get_features
 from coreflib.language import NounPhrase
 from coreflib.learning import entities_of
 from coreflib.metrics import Report
-from coreflib.models import MentionPair
+from coreflib.models import MentionPair, soon
+from coreflib.models.mention_pair import best_mention_pair
 
-from .decoding import Decoder, gain_over, report_on, tuned
-from .detector_studies import detection, held_out_split
+from .detectors import detection, held_out_split, new_descriptions, pleonastic_it
+from .thresholds import Decoder, gain_over, report_on, tuned
 
 Record = dict[str, Any]
 
@@ -162,3 +163,12 @@ def _settings(model: MentionPair) -> Record:
         "singletons": "drop",
         "tuned on": "every fifth training document",
     }
+
+
+RUNS = {
+    "anaphoricity-soon": lambda: study(soon()),
+    "anaphoricity-strong": lambda: study(best_mention_pair()),
+    "pleonastic-it": pleonastic_it,
+    "new-descriptions": new_descriptions,
+}
+SLOW_RUNS = {"anaphoricity-soon", "anaphoricity-strong"}

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
 from statistics import fmean
 from typing import Any
@@ -22,7 +22,8 @@ from coreflib.models.semisupervised import (
 from coreflib.resolver import Resolver
 from coreflib.rules.salience.lappin_leass import normalised
 
-from .runs07 import sweep
+from . import unsupervised
+from .lesson07 import sweep
 
 Record = dict[str, Any]
 
@@ -139,8 +140,12 @@ def _spread(scores: Iterable[float]) -> Record:
     return {"mean": fmean(draws), "draws": draws}
 
 
-RUNS = {
+_SEMI_SUPERVISED = {
     "fewer-self-training": self_training,
     "fewer-em": pronoun_em,
     "fewer-co-training": co_training,
 }
+RUNS: dict[str, Callable[[], Any]] = {**_SEMI_SUPERVISED, **unsupervised.RUNS}
+SLOW_RUNS = {*_SEMI_SUPERVISED, *unsupervised.SLOW_RUNS}
+
+SCOREBOARD = ("poon-domingos",)

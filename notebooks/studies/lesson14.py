@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from coreflib.corpora import evenly_spaced, load
@@ -103,3 +104,15 @@ def errors_of_sieve(corpus: str) -> Record:
     }
     prices = {kind: price._asdict() for kind, price in result.errors().prices.items()}
     return record | {"start": result.conll, "prices": prices, "settings": dict(result.settings)}
+
+
+RUNS = {
+    "fair-settings": mentions_and_parsers,
+    "fair-singletons": singleton_policies,
+    "fair-rivals": close_rivals,
+    "fair-domains": domain_shift,
+    "fair-curves": learning_curves,
+    "fair-errors": partial(errors_of_sieve, "ontogum"),
+    "fair-errors-litbank": partial(errors_of_sieve, "litbank"),
+}
+SLOW_RUNS = {"fair-settings", "fair-singletons", "fair-domains", "fair-curves"}

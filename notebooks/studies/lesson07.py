@@ -2,6 +2,7 @@
 
 import warnings
 from collections import Counter, defaultdict
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -92,3 +93,16 @@ def skew() -> dict[str, Any]:
     soon(instances=learning.nearby_pairs, selection=counted_selection).fit(documents)
     shares = {name: {**n, "share": n["coreferent"] / n["pairs"]} for name, n in counts.items()}
     return shares | {"settings": {"corpus": "ontogum", "split": "train", "mentions": "parser"}}
+
+
+RUNS = {
+    "soon": lambda: evaluate("soon", "ontogum", "dev"),
+    "soon-gold": lambda: evaluate("soon", "ontogum", "dev", mentions="gold"),
+    "soon-spacy": lambda: evaluate("soon", "ontogum", "dev", syntax="spacy"),
+    "soon-test": lambda: evaluate("soon", "ontogum", "test"),
+    "soon-skew": skew,
+    **{f"soon-{name}": partial(compare, changes) for name, changes in COMPARED.items()},
+}
+SLOW_RUNS = {"soon-skew", "soon-all-pairs", "soon-nearby", "soon-easy-positives"}
+
+SCOREBOARD = ("soon",)

@@ -7,7 +7,13 @@ from dataclasses import asdict
 from typing import Any, NamedTuple, cast
 
 from coreflib import clustering
-from coreflib.clustering import BellTree, BestCut, Clustering, PairScores, TransitiveILP
+from coreflib.clustering import (
+    BellTree,
+    BestCut,
+    Clustering,
+    PairScores,
+    TransitiveILP,
+)
 from coreflib.corpora import load
 from coreflib.document import Document
 from coreflib.experiments import Evaluation, paired_test
@@ -15,6 +21,8 @@ from coreflib.learning import entities_of
 from coreflib.metrics import score
 from coreflib.metrics.scoring import RepeatedMentions
 from coreflib.models import MentionPair, get_model
+
+from . import supervised_clustering
 
 Algorithm = Callable[[PairScores, float], Clustering]
 
@@ -121,3 +129,7 @@ def _wrong_links(documents: Sequence[Scored], threshold: float) -> dict[str, flo
         if entities[j] is None or entities[j] != entities[i]
     ]
     return {"count": len(hopeless), "no_antecedent": sum(hopeless) / len(hopeless)}
+
+
+RUNS = {"clustering": comparison, **supervised_clustering.RUNS}
+SLOW_RUNS = {"clustering", *supervised_clustering.SLOW_RUNS}

@@ -21,6 +21,7 @@ from coreflib.features import (
 from coreflib.learning import boosted_trees, entities_of
 from coreflib.learning.arrays import Array
 from coreflib.learning.linear import Bins
+from coreflib.models import pronouns_on_stack, pronouns_on_vein, soon
 from coreflib.models.mention_pair import MentionPair, best_mention_pair
 from coreflib.rules import Recency
 
@@ -104,3 +105,18 @@ def _information(model: MentionPair, keys: Sequence[Document]) -> dict[str, floa
     columns, entropy = Bins.of(matrix).codes(matrix).T, mutual_info_score(answers, answers)
     shares = (mutual_info_score(answers, column) / entropy for column in columns)
     return {each.name: round(share, 5) for each, share in zip(model.features, shares, strict=True)}
+
+
+RUNS = {
+    "ng-cardie": lambda: evaluate("ng-cardie", "ontogum", "dev"),
+    "bengtson-roth": lambda: evaluate("bengtson-roth", "ontogum", "dev"),
+    "mention-pair": lambda: evaluate("mention-pair", "ontogum", "dev"),
+    "mention-pair-test": lambda: evaluate("mention-pair", "ontogum", "test"),
+    "mention-sources": mention_sources,
+    "ablation": ablation,
+    "soon-on-stack": lambda: evaluate(soon(pair_filter=pronouns_on_stack), "ontogum", "dev"),
+    "soon-on-vein": lambda: evaluate(soon(pair_filter=pronouns_on_vein), "ontogum", "dev"),
+}
+SLOW_RUNS = set(RUNS) - {"mention-sources"}
+
+SCOREBOARD = ("mention-pair",)

@@ -1,0 +1,10 @@
+"""Lesson 00's measurements."""
+
+from coreflib.experiments import evaluate
+
+RUNS = {
+    "default": lambda: evaluate("default", "ontogum", "dev"),
+    "default-spacy": lambda: evaluate("default", "ontogum", "dev", syntax="spacy"),
+    "default-test": lambda: evaluate("default", "ontogum", "test"),
+    "default-spacy-test": lambda: evaluate("default", "ontogum", "test", syntax="spacy"),
+}
