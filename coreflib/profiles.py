@@ -19,9 +19,10 @@ from typing import Any
 from coreflib.document import Document, Mention, Token, Zero, properly_nested
 from coreflib.language import Agreement, Gender, NounPhrase, Number, describe
 from coreflib.language.agreement import PRONOUNS
+from coreflib.language.constituents import is_nominal, marks
 from coreflib.language.dependencies import Dependencies, Role, role
 from coreflib.language.noun_phrases import Kind
-from coreflib.language.parsing import check_language, is_nominal, marks
+from coreflib.language.parsing import check_language
 from coreflib.mentions import parser_mentions
 
 __all__ = ["DUTCH", "ENGLISH", "HUNGARIAN", "Profile", "detect_zeros"]

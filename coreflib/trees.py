@@ -14,14 +14,15 @@ from functools import lru_cache
 
 from nltk.tree import ParentedTree, Tree
 
-from coreflib.penn import check_tree, unescape
+from coreflib.errors import CoreflibError
 
 __all__ = ["Phrase"]
 
 CLAUSES = ("S", "SINV", "SQ")
 BYTES_PER_WORD = 1000  # roughly, for whoever keeps trees in memory
 
-_PIECES = re.compile(r"(\()\s*([^\s()]*)|\)|([^\s()]+)")  # "(" with a label, ")", or a word
+_SPELLINGS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_SPELLED = re.compile("|".join(_SPELLINGS))
 
 
 class Phrase(ParentedTree):
@@ -31,38 +32,30 @@ class Phrase(ParentedTree):
     NLTK's trees are equal when they look alike, so compare nodes with `is`, not with `==`.
     """
 
+    start: int
+    end: int
+
     @classmethod
     def read(cls, brackets: str, start: int = 0) -> Phrase:
         """The tree written in Penn Treebank brackets, with its first word at position `start`."""
-        unfinished: list[tuple[str, int, list[Phrase | str]]] = [("", start, [])]
-        for opening, label, word in _PIECES.findall(check_tree(brackets)):
-            if opening:
-                unfinished.append((label, start, []))
-            elif word:
-                unfinished[-1][2].append(unescape(word))
-                start += 1
-            else:
-                label, first, children = unfinished.pop()
-                node = cls(label, children)
-                node.start, node.end = first, start
-                unfinished[-1][2].append(node)
-        return node
+        spaced = brackets.replace("\\)", "\\ )")  # to NLTK, a backslash would escape the bracket
+        try:
+            tree: Phrase = cls.fromstring(spaced, read_leaf=_unescape)
+            return tree._numbered(start)
+        except (ValueError, RecursionError) as error:
+            raise CoreflibError(f"This tree is damaged or too deep. {error}") from None
 
     @classmethod
     def place(cls, tree: Tree, start: int = 0) -> Phrase:
         """A copy of an NLTK tree, with its first word at position `start`."""
-        children: list[Phrase | str] = []
-        end = start
-        for child in tree:
-            placed = child if isinstance(child, str) else cls.place(child, end)
-            end = end + 1 if isinstance(placed, str) else placed.end
-            children.append(placed)
-        node = cls(tree.label(), children)
-        node.start, node.end = start, end
-        return node
+        copy: Phrase = cls.convert(tree)
+        return copy._numbered(start)
 
-    start: int
-    end: int
+    def _numbered(self, start: int) -> Phrase:
+        self.start = self.end = start
+        for child in self:
+            self.end = self.end + 1 if isinstance(child, str) else child._numbered(self.end).end
+        return self
 
     @property
     def category(self) -> str:
@@ -101,3 +94,7 @@ class Phrase(ParentedTree):
 @lru_cache(1000)  # searches ask this of every node, again and again
 def _category(label: str) -> str:
     return label if label.startswith("-") else label.split("-")[0].split("=")[0]
+
+
+def _unescape(leaf: str) -> str:
+    return _SPELLED.sub(lambda match: _SPELLINGS[match[0]], leaf) if "-" in leaf else leaf

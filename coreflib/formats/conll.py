@@ -24,11 +24,10 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from coreflib import penn
 from coreflib.document import Chain, Document, Mention, Origin, Sentence, Token, without_crossings
 from coreflib.errors import FormatError
 from coreflib.files import with_unix_line_ends
-from coreflib.formats import writing
+from coreflib.formats import ptb, writing
 from coreflib.formats.text import split_sentences, with_final_newline
 
 # MERGED formats.columns
@@ -200,10 +199,10 @@ def _parse(bits: Column, tags: Column, words: Column, source: str, line: int) ->
     if not bits[0].startswith("(") or any("*" not in bit for bit in bits):
         return ""
     pieces = (
-        bit.replace("*", f"({penn.escape(tag)} {penn.escape(word)})", 1)
+        bit.replace("*", f"({ptb.escape(tag)} {ptb.escape(word)})", 1)
         for bit, tag, word in zip(bits, tags, words, strict=True)
     )
-    return penn.check_tree("\n".join(pieces), source, line)
+    return ptb.check_tree("\n".join(pieces), source, line)
 
 
 def _word_column(table: Table, source: str) -> int | None:

@@ -35,7 +35,6 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from urllib.parse import quote, unquote
 
-from coreflib import penn
 from coreflib.document import (
     Chain,
     DiscourseUnit,
@@ -647,7 +646,7 @@ class _Builder:
         if "constituency" not in self.pending:
             return ""
         number, brackets = self.pending["constituency"]
-        tree = penn.check_tree(brackets, self.source, number)
+        tree = ptb.check_tree(brackets, self.source, number)
         ptb.check_length(tree, words, self.source, number)
         return tree
 

@@ -13,10 +13,9 @@ from collections.abc import Callable, Sequence
 from itertools import islice, takewhile
 from pathlib import PurePath
 
-from coreflib import penn
 from coreflib.errors import FormatError
 from coreflib.files import split_lines
-from coreflib.formats import brackets, conll, xtsv
+from coreflib.formats import brackets, conll, ptb, xtsv
 
 _ENDINGS = {
     ".ann": "brat",
@@ -206,6 +205,6 @@ def _is_headless_conll(rows: Sequence[str]) -> bool:
 
 def _are_trees(text: str) -> bool:
     try:
-        return _TREE_START.match(text) is not None and any(list(penn.tidy_trees(text, "")))
+        return _TREE_START.match(text) is not None and any(list(ptb.tidy_trees(text, "")))
     except FormatError:
         return False

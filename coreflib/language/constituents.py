@@ -1,18 +1,19 @@
-"""Phrase-structure trees in the Penn Treebank's style, derived from dependencies.
+"""Phrase-structure trees from dependencies, and dependencies from trees.
 
-Each word grows a phrase in layers, like an onion: first the base noun phrase, then its
-postmodifiers, a preposition, the verb phrase, the clause. Each dependent belongs to one layer.
-Punctuation and conjunctions are put in last, into the smallest phrase that surrounds them.
+Resolvers use both kinds of syntax, and a parser or corpus often gives only one.
 """
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
-from coreflib import penn
-from coreflib.document import Document, Sentence
+from coreflib.document import Document, Sentence, Token
+from coreflib.errors import CoreflibError
+from coreflib.formats import ptb
 from coreflib.language.dependencies import (
     BASE_MODIFIERS,
     POSTMODIFIERS,
@@ -20,9 +21,28 @@ from coreflib.language.dependencies import (
     main_relation,
 )
 
-_MAX_NESTING = 20  # deeper words are hung higher up, so that no tree outgrows penn.MAX_DEPTH
+if TYPE_CHECKING:
+    from coreflib.trees import Phrase
+
+
+_MAX_NESTING = 20  # deeper words are hung higher up, so that no tree outgrows ptb.MAX_DEPTH
 _BARE_WORDS = BASE_MODIFIERS | {"case", "aux", "cop", "mark"}
 _CATEGORIES = {"JJ": "ADJP", "RB": "ADVP", "WR": "WHADVP", "WP": "WHNP", "WD": "WHNP", "UH": "INTJ"}
+
+
+def with_trees(document: Document) -> Document:
+    """The document with a tree in the Penn Treebank's style for each sentence that has none.
+
+    Each word grows a phrase in layers, like an onion: first the base noun phrase, then its
+    postmodifiers, a preposition, the verb phrase, the clause. Each dependent belongs to one layer.
+    Punctuation and conjunctions are put in last, into the smallest phrase that surrounds them.
+    """
+    syntax = Dependencies(document)
+    sentences = (
+        sentence if sentence.parse else replace(sentence, parse=_Builder(syntax, sentence).tree())
+        for sentence in document.sentences
+    )
+    return replace(document, sentences=tuple(sentences))
 
 
 class _Layer(IntEnum):
@@ -48,18 +68,6 @@ class _Node:
     def over(cls, label: str, children: list[_Node]) -> _Node:
         children = sorted(children, key=lambda child: child.start)
         return cls(label, children[0].start, children[-1].end, children)
-
-
-def with_trees(document: Document) -> Document:
-    """The document with a derived tree for each sentence that has none."""
-    if document.has_trees:
-        return document
-    syntax = Dependencies(document)
-    sentences = (
-        sentence if sentence.parse else replace(sentence, parse=_Builder(syntax, sentence).tree())
-        for sentence in document.sentences
-    )
-    return replace(document, sentences=tuple(sentences))
 
 
 class _Builder:
@@ -185,4 +193,72 @@ class _Builder:
 
     def _brackets(self, node: _Node) -> str:
         below = " ".join(map(self._brackets, node.children))
-        return f"({penn.escape(node.label)} {below or penn.escape(self.tokens[node.start].word)})"
+        return f"({ptb.escape(node.label)} {below or ptb.escape(self.tokens[node.start].word)})"
+
+
+# The other way, for Dutch
+
+_FINITE_CLAUSES = ("SMAIN", "SSUB", "SV1")  # with the verb second, last and first
+_PRONOUN_KINDS = {"pers", "pr", "refl", "recip", "betr"}  # personal, reflexive, relative and so on
+
+
+def with_dependencies(document: Document) -> Document:
+    """Rough dependencies from trees in the style of the Alpino parser, as OpenBoek has them.
+
+    Each phrase has one child as its head, and the heads of its other children depend on that one's.
+    The trees do not mark subjects, so those are guessed from case and order.
+    """
+    if not document.has_trees:
+        raise CoreflibError(f"{document.name} is Dutch, and needs a tree for every sentence.")
+    tokens = [token._replace(governor=None, relation="root") for token in document.tokens]
+    for sentence in document.sentences:
+        _attach(sentence.tree, tokens)
+    return replace(document, tokens=tuple(tokens))
+
+
+def _attach(node: Phrase, tokens: list[Token]) -> int:
+    """Hang the words of a phrase on its head, and return the position of that."""
+    if not node.children:
+        return node.start
+    category = node.category
+    labels = {_attach(child, tokens): child.category for child in node.children}  # by their heads
+    words = [at for at in labels if "LET" not in marks(tokens[at])]  # without punctuation
+    nouns = [at for at in words if is_nominal(tokens[at]) and labels[at] not in ("PP", "CP")]
+    verbs = [at for at in words if "WW" in marks(tokens[at])]
+    head = [
+        *{"NP": nouns, "PP": nouns, "MWU": [], "CONJ": []}.get(category, verbs),
+        *words,
+        *labels,
+    ][0]
+    subjects = [at for at in nouns if "nomin" in marks(tokens[at])]  # hij, and never hem
+    subjects += [at for at in nouns if "obl" not in marks(tokens[at])]
+
+    def relation(at: int) -> str:
+        if at not in words:
+            return "punct"
+        if category in ("MWU", "CONJ"):  # a name of several words, and a coordination
+            return "flat" if category == "MWU" else "conj"
+        if labels[at] == "PP":
+            return "nmod" if category == "NP" else "obl"
+        if category == "NP" and at < head:
+            return "nmod:poss" if marks(tokens[at]) & {"bez", "gen"} else "amod"
+        if category == "NP" and at in nouns:
+            return "flat" if at == head + 1 else "appos"
+        if at not in nouns or category == "REL":
+            return "dep"
+        return "nsubj" if category in _FINITE_CLAUSES and [at] == subjects[:1] else "obj"
+
+    for at in labels.keys() - {head}:
+        tokens[at] = tokens[at]._replace(governor=head, relation=relation(at))
+    return head
+
+
+def marks(token: Token) -> set[str]:
+    """The parts of a tag. N[soort,mv] is a noun (N) that is common (soort) and plural (mv)."""
+    return set(re.split(r"[][,]", token.tag))
+
+
+def is_nominal(token: Token) -> bool:
+    """Whether a word can head a noun phrase: a noun, a name, a pronoun, or one used as a noun."""
+    own = marks(token)
+    return bool(own & {"N", "deeleigen", "nom", *_PRONOUN_KINDS}) or {"aanw", "pron"} <= own

@@ -1,13 +1,7 @@
 """Giving a text its tags, dependencies and trees, with spaCy's small English model.
 
-Telling from its tags that a document is not English, so that nothing reads it as if it were.
-
-Only these tag sets are known. A text without tags, in whatever language, passes for English.
-
-Rough dependencies for Dutch, from trees in the style of the Alpino parser, as OpenBoek has them.
-
-Each phrase has one child as its head, and the heads of its other children depend on that one's.
-The trees do not mark subjects, so those are guessed from case and order.
+A document that is not English is told by its tags, so that nothing reads it as if it were. Only the
+tag sets of our Dutch and Hungarian corpora are known: a text without tags passes for English.
 """
 
 import re
@@ -15,21 +9,121 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from coreflib import formats
-from coreflib.document import Document, Sentence, Token
+from coreflib.document import Document, Sentence
 from coreflib.errors import CoreflibError, CoreflibWarning, MissingResource
 from coreflib.formats.text import tokenize
-from coreflib.language.constituents import with_trees
+from coreflib.language.constituents import with_dependencies, with_trees
 from coreflib.language.spacy_labels import parsed_tokens
 from coreflib.runtime import progress
 
-if TYPE_CHECKING:
-    from coreflib.trees import Phrase
+MODEL = "en_core_web_sm"
+BYTE_ORDER_MARK = "\ufeff"
+
+_MANY_SENTENCES = 300  # fewer never show a progress bar, so a lesson's output is always the same
 
 
-# MERGED language.tagsets
+def parse(text: str | Document) -> Document:
+    """Parse a raw text, or parse a document afresh. A document keeps its tokens and chains."""
+    document = as_document(text)
+    if language := tagged_language(document):
+        problem = (
+            f"{document.name} is {language}, and spaCy's English model will make nonsense of it"
+        )
+        warnings.warn(f"{problem}. Keep the corpus's own syntax.", CoreflibWarning, stacklevel=2)
+    bare = tuple(replace(sentence, parse="") for sentence in document.sentences)
+    return with_trees(replace(_spacy_parsed(document), sentences=bare))
+
+
+def ensure_parsed(text: str | Document) -> Document:
+    """A text or document with whatever syntax it lacks. What it already has stays."""
+    document = as_document(text)
+    language = tagged_language(document)
+    if language == "Dutch" and not document.has_dependencies:
+        return with_dependencies(document)
+    if language:  # neither spaCy nor our rules for trees know it
+        return document
+    if not document.has_dependencies:
+        document = _spacy_parsed(document)
+    return document if document.has_trees else with_trees(document)
+
+
+def labelled(text: str) -> Document:
+    """A parsed document from bracket notation, such as `[Ada]1 met [Grace]2. [She]1 smiled.`"""
+    documents = formats.read(text, "brackets")
+    if len(documents) > 1:
+        raise CoreflibError("This text has several documents. Read it with coreflib.formats.read.")
+    return parse(documents[0])
+
+
+def as_document(text: str | Document) -> Document:
+    """A document as it is, or a raw text split into tokens."""
+    if not isinstance(text, str | Document):
+        raise CoreflibError(f"Expected a text or one document, but got {type(text).__name__}.")
+    if isinstance(text, Document):
+        return text
+    if text.startswith(BYTE_ORDER_MARK):
+        return with_byte_order_mark(tokenize(text[1:]))
+    return tokenize(text)
+
+
+def one_or_many(texts: Iterable[str | Document] | Document) -> list[str | Document]:
+    """The texts as a list, even if only one was given."""
+    return [texts] if isinstance(texts, str | Document) else list(texts)
+
+
+def with_byte_order_mark(document: Document) -> Document:
+    """The mark is no part of the first word, but it counts in the offsets of the user's text."""
+    return replace(document, space_before=BYTE_ORDER_MARK + document.space_before)
+
+
+# spaCy
+
+
+@cache
+def spacy_model() -> Any:
+    """The loaded model."""
+    import spacy
+
+    try:
+        return spacy.load(MODEL, exclude=["ner"])
+    except OSError:
+        raise MissingResource(
+            f"Raw text needs spaCy's English model. Get it with: python -m spacy download {MODEL}"
+        ) from None
+
+
+def _spacy_parsed(document: Document) -> Document:
+    if not document.tokens:
+        return document
+    inputs = (_spacy_input(document, sentence) for sentence in document.sentences)
+    outputs = spacy_model().pipe(inputs, batch_size=128)
+    sentences: Iterable[Sentence] = document.sentences
+    if len(document.sentences) >= _MANY_SENTENCES:
+        sentences = progress(sentences, "Parsing", "sentence")
+    tokens = [
+        token
+        for span, parsed in zip(sentences, outputs, strict=True)
+        for token in parsed_tokens(document.tokens[span.start : span.end], parsed, span.start)
+    ]
+    return replace(document, tokens=tuple(tokens))
+
+
+def _spacy_input(document: Document, sentence: Sentence) -> Any:
+    from spacy.tokens import Doc
+
+    tokens = document.tokens[sentence.start : sentence.end]
+    return Doc(
+        spacy_model().vocab,
+        words=[token.word or "_" for token in tokens],
+        spaces=[bool(token.space_after) for token in tokens],
+        sent_starts=[index == 0 for index in range(len(tokens))],
+    )
+
+
+# Other languages
 
 _SAMPLE = 20  # tokens
 _KNOWN = {  # how a tag looks, and the corpus and the model that go with it
@@ -65,168 +159,3 @@ def check_language(document: Document, wanted: str) -> None:
             f"{document.name} has no {wanted} tags, and coreflib cannot parse {wanted}. "
             f"Give it the tags and syntax of the corpus {_KNOWN[wanted][1]}, or use another model."
         )
-
-
-# MERGED language.alpino
-
-_FINITE_CLAUSES = ("SMAIN", "SSUB", "SV1")  # with the verb second, last and first
-_PRONOUN_KINDS = {"pers", "pr", "refl", "recip", "betr"}  # personal, reflexive, relative and so on
-
-
-def marks(token: Token) -> set[str]:
-    """The parts of a tag. N[soort,mv] is a noun (N) that is common (soort) and plural (mv)."""
-    return set(re.split(r"[][,]", token.tag))
-
-
-def is_nominal(token: Token) -> bool:
-    """Whether a word can head a noun phrase: a noun, a name, a pronoun, or one used as a noun."""
-    own = marks(token)
-    return bool(own & {"N", "deeleigen", "nom", *_PRONOUN_KINDS}) or {"aanw", "pron"} <= own
-
-
-def with_dependencies(document: Document) -> Document:
-    """The document with a governor and a relation for each word."""
-    if not document.has_trees:
-        raise CoreflibError(f"{document.name} is Dutch, and needs a tree for every sentence.")
-    tokens = [token._replace(governor=None, relation="root") for token in document.tokens]
-    for sentence in document.sentences:
-        _attach(sentence.tree, tokens)
-    return replace(document, tokens=tuple(tokens))
-
-
-def _attach(node: "Phrase", tokens: list[Token]) -> int:
-    """Hang the words of a phrase on its head, and return the position of that."""
-    if not node.children:
-        return node.start
-    category = node.category
-    labels = {_attach(child, tokens): child.category for child in node.children}  # by their heads
-    words = [at for at in labels if "LET" not in marks(tokens[at])]  # without punctuation
-    nouns = [at for at in words if is_nominal(tokens[at]) and labels[at] not in ("PP", "CP")]
-    verbs = [at for at in words if "WW" in marks(tokens[at])]
-    head = [
-        *{"NP": nouns, "PP": nouns, "MWU": [], "CONJ": []}.get(category, verbs),
-        *words,
-        *labels,
-    ][0]
-    subjects = [at for at in nouns if "nomin" in marks(tokens[at])]  # hij, and never hem
-    subjects += [at for at in nouns if "obl" not in marks(tokens[at])]
-
-    def relation(at: int) -> str:
-        if at not in words:
-            return "punct"
-        if category in ("MWU", "CONJ"):  # a name of several words, and a coordination
-            return "flat" if category == "MWU" else "conj"
-        if labels[at] == "PP":
-            return "nmod" if category == "NP" else "obl"
-        if category == "NP" and at < head:
-            return "nmod:poss" if marks(tokens[at]) & {"bez", "gen"} else "amod"
-        if category == "NP" and at in nouns:
-            return "flat" if at == head + 1 else "appos"
-        if at not in nouns or category == "REL":
-            return "dep"
-        return "nsubj" if category in _FINITE_CLAUSES and [at] == subjects[:1] else "obj"
-
-    for at in labels.keys() - {head}:
-        tokens[at] = tokens[at]._replace(governor=head, relation=relation(at))
-    return head
-
-
-# MERGED language.parsing
-
-MODEL = "en_core_web_sm"
-BYTE_ORDER_MARK = "\ufeff"
-
-_MANY_SENTENCES = 300  # fewer never show a progress bar, so a lesson's output is always the same
-
-
-def parse(text: str | Document) -> Document:
-    """Parse a raw text, or parse a document afresh. A document keeps its tokens and chains."""
-    document = as_document(text)
-    if language := tagged_language(document):
-        problem = (
-            f"{document.name} is {language}, and spaCy's English model will make nonsense of it"
-        )
-        warnings.warn(f"{problem}. Keep the corpus's own syntax.", CoreflibWarning, stacklevel=2)
-    bare = tuple(replace(sentence, parse="") for sentence in document.sentences)
-    return with_trees(replace(_with_dependencies(document), sentences=bare))
-
-
-def ensure_parsed(text: str | Document) -> Document:
-    """A text or document with whatever syntax it lacks. What it already has stays."""
-    document = as_document(text)
-    language = tagged_language(document)
-    if language == "Dutch" and not document.has_dependencies:
-        return with_dependencies(document)
-    if language:  # neither spaCy nor our rules for trees know it
-        return document
-    return with_trees(document if document.has_dependencies else _with_dependencies(document))
-
-
-def as_document(text: str | Document) -> Document:
-    """A document as it is, or a raw text split into tokens."""
-    if not isinstance(text, str | Document):
-        raise CoreflibError(f"Expected a text or one document, but got {type(text).__name__}.")
-    if isinstance(text, Document):
-        return text
-    if text.startswith(BYTE_ORDER_MARK):
-        return with_byte_order_mark(tokenize(text[1:]))
-    return tokenize(text)
-
-
-def one_or_many(texts: Iterable[str | Document] | Document) -> list[str | Document]:
-    """The texts as a list, even if only one was given."""
-    return [texts] if isinstance(texts, str | Document) else list(texts)
-
-
-def with_byte_order_mark(document: Document) -> Document:
-    """The mark is no part of the first word, but it counts in the offsets of the user's text."""
-    return replace(document, space_before=BYTE_ORDER_MARK + document.space_before)
-
-
-@cache
-def spacy_model() -> Any:
-    """The loaded model."""
-    import spacy
-
-    try:
-        return spacy.load(MODEL, exclude=["ner"])
-    except OSError:
-        raise MissingResource(
-            f"Raw text needs spaCy's English model. Get it with: python -m spacy download {MODEL}"
-        ) from None
-
-
-def _with_dependencies(document: Document) -> Document:
-    if not document.tokens:
-        return document
-    inputs = (_spacy_input(document, sentence) for sentence in document.sentences)
-    outputs = spacy_model().pipe(inputs, batch_size=128)
-    sentences: Iterable[Sentence] = document.sentences
-    if len(document.sentences) >= _MANY_SENTENCES:
-        sentences = progress(sentences, "Parsing", "sentence")
-    tokens = [
-        token
-        for span, parsed in zip(sentences, outputs, strict=True)
-        for token in parsed_tokens(document.tokens[span.start : span.end], parsed, span.start)
-    ]
-    return replace(document, tokens=tuple(tokens))
-
-
-def _spacy_input(document: Document, sentence: Sentence) -> Any:
-    from spacy.tokens import Doc
-
-    tokens = document.tokens[sentence.start : sentence.end]
-    return Doc(
-        spacy_model().vocab,
-        words=[token.word or "_" for token in tokens],
-        spaces=[bool(token.space_after) for token in tokens],
-        sent_starts=[index == 0 for index in range(len(tokens))],
-    )
-
-
-def labelled(text: str) -> Document:
-    """A parsed document from bracket notation, such as `[Ada]1 met [Grace]2. [She]1 smiled.`"""
-    documents = formats.read(text, "brackets")
-    if len(documents) > 1:
-        raise CoreflibError("This text has several documents. Read it with coreflib.formats.read.")
-    return parse(documents[0])
