@@ -9,11 +9,8 @@ from tempfile import TemporaryDirectory
 import coreflib
 from benchmarks.measuring import Finding, python
 from coreflib.course import stored
-from coreflib.course.content.studies.lesson09 import (
-    algorithms,
-    scored,
-    trained_classifier,
-)
+from coreflib.course.content.studies.lesson09 import algorithms, trained_classifier
+from coreflib.course.content.studies.thresholds import scored
 from coreflib.language.parsing import ensure_parsed
 
 _CLUSTER_ONE = (

@@ -1,6 +1,5 @@
 """Lesson 07's comparisons: the system of Soon et al., with one part changed at a time."""
 
-import warnings
 from collections import Counter, defaultdict
 from functools import partial
 from itertools import chain
@@ -14,9 +13,9 @@ from coreflib.document import Document
 from coreflib.experiments import evaluate
 from coreflib.features import Pairs
 from coreflib.features.other import agreeing
-from coreflib.metrics import score
-from coreflib.metrics.scoring import RepeatedMentions
 from coreflib.models import MentionPair, soon
+
+from .thresholds import conll_by_threshold, scored
 
 _THRESHOLDS = [tenths / 10 for tenths in range(1, 10)]
 
@@ -40,28 +39,20 @@ COMPARED: dict[str, dict[str, Any]] = {
 def compare(changes: dict[str, Any]) -> dict[str, Any]:
     """The CoNLL average on dev at each threshold, and more scores at the best of them."""
     model, dev = soon(**changes).fit(load("ontogum", "train")), load("ontogum", "dev")
-    by_threshold = sweep(model, dev)
-    best = max(by_threshold, key=by_threshold.__getitem__)
+    swept = by_threshold(model, dev)
+    best = max(swept, key=swept.__getitem__)
     tuned = evaluate(model.set_params(threshold=best), "ontogum", "dev").as_dict()
     return {
-        "default": by_threshold[0.5],
-        "by_threshold": {str(threshold): conll for threshold, conll in by_threshold.items()},
+        "default": swept[0.5],
+        "by_threshold": {str(threshold): conll for threshold, conll in swept.items()},
         "tuned": {"threshold": best, **{key: tuned[key] for key in ("conll", "muc", "pronouns")}},
         "settings": tuned["settings"],
     }
 
 
-def sweep(model: MentionPair, keys: list[Document]) -> dict[float, float]:
-    """Score the pairs once, and cluster them at each threshold."""
-    responses = defaultdict(list)
-    for key in keys:
-        phrases, scores = model.pair_scores(key)
-        for threshold in _THRESHOLDS:
-            clusters = model.clustering(scores, threshold).clusters
-            chains = [[phrases[index].mention for index in cluster] for cluster in clusters]
-            responses[threshold].append(key.with_chains(chains))
-    with warnings.catch_warnings(action="ignore", category=RepeatedMentions):  # in the corpus
-        return {t: score(keys, found, singletons="drop").conll for t, found in responses.items()}
+def by_threshold(model: MentionPair, keys: list[Document]) -> dict[float, float]:
+    """The CoNLL average of a trained model at each tenth."""
+    return conll_by_threshold(scored(model, keys), model.clustering, _THRESHOLDS)
 
 
 def skew() -> dict[str, Any]:

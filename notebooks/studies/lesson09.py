@@ -1,45 +1,28 @@
 """Lesson 09's comparison: every clustering algorithm on the scores of one classifier."""
 
 import time
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from coreflib import clustering
 from coreflib.clustering import (
     BellTree,
     BestCut,
-    Clustering,
-    PairScores,
     TransitiveILP,
 )
 from coreflib.corpora import load
 from coreflib.document import Document
-from coreflib.experiments import Evaluation, paired_test
-from coreflib.learning import entities_of
-from coreflib.metrics import score
-from coreflib.metrics.scoring import RepeatedMentions
 from coreflib.models import MentionPair, get_model
 
 from . import supervised_clustering
-
-Algorithm = Callable[[PairScores, float], Clustering]
+from .thresholds import Algorithm, Scored, conll_by_threshold, gain, report_on, scored
 
 CLASSIFIER = "mention-pair"
 THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 _HOLD_OUT_EVERY = 6
 _METRICS = ("muc", "bcub", "ceafe")
 _SETTINGS = {"model": CLASSIFIER, "corpus": "ontogum", "mentions": "learned", "syntax": "corpus"}
-
-
-class Scored(NamedTuple):
-    """A labelled document, and what the classifier makes of it."""
-
-    key: Document
-    mentions: Sequence[Any]
-    entities: Sequence[Any]
-    scores: PairScores
 
 
 def comparison() -> dict[str, Any]:
@@ -53,15 +36,6 @@ def trained_classifier() -> tuple[MentionPair, list[Document]]:
     train, model = load("ontogum", "train"), cast(MentionPair, get_model(CLASSIFIER))
     model.fit([document for index, document in enumerate(train) if index % _HOLD_OUT_EVERY])
     return model, train[::_HOLD_OUT_EVERY]
-
-
-def scored(model: MentionPair, documents: Sequence[Document]) -> list[Scored]:
-    """The documents with their scores."""
-    found = []
-    for key in documents:
-        phrases, scores = model.pair_scores(key)
-        found.append(Scored(key, [p.mention for p in phrases], entities_of(phrases, key), scores))
-    return found
 
 
 def algorithms(held_out: Sequence[Scored]) -> dict[str, Algorithm]:
@@ -85,46 +59,32 @@ def compare(held_out: Sequence[Scored], dev: Sequence[Scored]) -> dict[str, Any]
     """Tune each threshold on the held-out documents, and report on dev."""
     rows, reports = {}, {}
     for name, algorithm in algorithms(held_out).items():
-        tuning = {t: _run(algorithm, t, held_out, "train")[0].conll for t in THRESHOLDS}
+        tuning = conll_by_threshold(held_out, algorithm, THRESHOLDS)
         threshold = max(tuning, key=tuning.__getitem__)
-        report, costs = _run(algorithm, threshold, dev, "dev")
-        reports[name] = report
+        started = time.process_time()
+        results = [algorithm(document.scores, threshold) for document in dev]
+        seconds = time.process_time() - started
+        report = reports[name] = report_on(dev, results)
         rows[name] = {
             "threshold": threshold,
             "tuning": {str(t): conll for t, conll in tuning.items()},
             **{key: report.as_dict()[key] for key in (*_METRICS, "conll")},
-            **costs,
+            "seconds": seconds,
+            "approximate": sum(result.approximate for result in results),
         }
     for name, row in rows.items():
-        row["gain"] = asdict(paired_test(reports[name], reports["best-first"]))
-    settings = {**report.settings, "held_out": len(held_out)}
+        row["gain"] = asdict(gain(dev, reports[name], reports["best-first"]))
+    settings = {**_SETTINGS, "split": "dev", "documents": len(dev), **report.settings}
+    settings["held_out"] = len(held_out)
     wrong = _wrong_links(dev, rows["best-first"]["threshold"])
     return {"algorithms": rows, "wrong_links": wrong, "settings": settings}
-
-
-def _run(
-    algorithm: Algorithm, threshold: float, documents: Sequence[Scored], split: str
-) -> tuple[Evaluation, dict[str, float]]:
-    started = time.process_time()
-    results = [algorithm(document.scores, threshold) for document in documents]
-    seconds = time.process_time() - started
-    responses = [
-        document.key.with_chains([document.mentions[m] for m in c] for c in result.clusters)
-        for document, result in zip(documents, results, strict=True)
-    ]
-    keys = [document.key for document in documents]
-    with warnings.catch_warnings(action="ignore", category=RepeatedMentions):
-        report = score(keys, responses, singletons="drop")
-    settings = {**_SETTINGS, "split": split, "documents": len(keys), **report.settings}
-    evaluation = Evaluation(report.scores, settings, corpus=keys, documents=report.documents)
-    return evaluation, {"seconds": seconds, "approximate": sum(r.approximate for r in results)}
 
 
 def _wrong_links(documents: Sequence[Scored], threshold: float) -> dict[str, float]:
     """How many of best-first's links are wrong, and the share that had no right choice."""
     hopeless = [
         entities[j] is None or entities[j] not in entities[:j]
-        for _, _, entities, scores in documents
+        for entities, scores in ((each.entities, each.scores) for each in documents)
         for j, i in clustering.best_first(scores, threshold).links.items()
         if entities[j] is None or entities[j] != entities[i]
     ]

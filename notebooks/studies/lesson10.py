@@ -6,9 +6,9 @@ threshold, and dev is scored. The *oracle* here reads the key, so it is a ceilin
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -18,27 +18,24 @@ from coreflib.clustering.joint import filtered, joint_ilp, minimum_cut
 from coreflib.corpora import load
 from coreflib.document import Document
 from coreflib.features import get_features
-from coreflib.language import NounPhrase
 from coreflib.learning import entities_of
 from coreflib.metrics import Report
 from coreflib.models import MentionPair, soon
 from coreflib.models.mention_pair import best_mention_pair
 
+from . import thresholds
 from .detectors import detection, held_out_split, new_descriptions, pleonastic_it
-from .thresholds import Decoder, gain_over, report_on, tuned
+from .thresholds import Decoder, gain, sweep, tuned
 
 Record = dict[str, Any]
 
 _GRID = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
-class Scored(NamedTuple):
-    """All that the trained models say of one document, beside its answer."""
+@dataclass
+class Scored(thresholds.Scored):
+    """All that the trained models say of one document. Its `scores` hold the anaphoricity too."""
 
-    key: Document
-    phrases: Sequence[NounPhrase]
-    entities: Sequence[int | None]
-    scores: PairScores  # with the classifier's anaphoricity
     with_feature: PairScores  # from a model that had it as a feature
     propagated: Any  # anaphoricity by label propagation
 
@@ -95,13 +92,14 @@ def comparison(held_out: Sequence[Scored], dev: Sequence[Scored]) -> Record:
     for name, method in (_ONE_THRESHOLD | _TWO_THRESHOLDS).items():
         grid, count = ((0, *_GRID), 1) if name in _ONE_THRESHOLD else (_GRID, 2)
         settings = {"untuned": (0.5,) * count, "tuned": tuned(held_out, method, grid, count)}
+        reports = sweep(dev, method, settings.values())
         for kind, chosen in settings.items():
-            report = report_on(dev, method, chosen)
-            gain = gain_over(baselines.setdefault(kind, report), report)
-            record[kind][name] = _headline(report) | gain | {"thresholds": list(chosen)}
+            lead = gain(dev, reports[chosen], baselines.setdefault(kind, reports[chosen]))
+            change = {"gain": lead.value, "low": lead.low, "high": lead.high}
+            record[kind][name] = _headline(reports[chosen]) | change | {"thresholds": list(chosen)}
     pair = record["tuned"]["filter"]["thresholds"][0]
-    sweep = {t: report_on(dev, _TWO_THRESHOLDS["filter"], (pair, t)) for t in (0, *_GRID[2:])}
-    record["sweep"] = [{"threshold": t, **_headline(report)} for t, report in sweep.items()]
+    reports = sweep(dev, _TWO_THRESHOLDS["filter"], [(pair, t) for t in (0, *_GRID[2:])])
+    record["sweep"] = [{"threshold": t, **_headline(report)} for (_, t), report in reports.items()]
     return record | {"votes": _votes(dev), "detectors": _detectors(dev)}
 
 

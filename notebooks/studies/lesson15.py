@@ -23,7 +23,7 @@ from coreflib.resolver import Resolver
 from coreflib.rules.salience.lappin_leass import normalised
 
 from . import unsupervised
-from .lesson07 import sweep
+from .lesson07 import by_threshold
 
 Record = dict[str, Any]
 
@@ -97,7 +97,7 @@ def co_training() -> Record:
         for size in (1, 2, 4, 8):
             for name, model in models.items():
                 model.set_params(random_state=draw).fit(shuffled[:size], unlabelled=unlabelled)
-                sweeps[name][str(size)].append(sweep(model, dev))
+                sweeps[name][str(size)].append(by_threshold(model, dev))
             for label, is_right in audit(co, unlabelled):
                 marks[label].append(is_right)
     return {

@@ -1,56 +1,86 @@
-"""Scoring, tuning and comparing decoders on pair scores that were computed once."""
+"""Sweeping thresholds and comparing decoders, on pair scores that were computed once."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
-import numpy as np
-
-from coreflib.clustering import Clustering
-from coreflib.metrics import Report, Score, score
+from coreflib.clustering import Clustering, PairScores
+from coreflib.document import Document
+from coreflib.experiments import Evaluation, paired_test
+from coreflib.experiments.significance import SETTINGS, Difference
+from coreflib.language import NounPhrase
+from coreflib.learning import entities_of
+from coreflib.metrics import Report, score
 from coreflib.metrics.scoring import RepeatedMentions
+from coreflib.models import MentionPair
 
-Decoder = Callable[..., Clustering]
-"""It takes a scored document, which has a `key` and its `phrases`, and then its thresholds."""
-
-_CONLL = ("muc", "bcub", "ceafe")
-_RESAMPLES = 500
+Algorithm = Callable[[PairScores, float], Clustering]
+Decoder = Callable[..., Clustering]  # it takes a `Scored`, and then its thresholds
+Thresholds = tuple[float, ...]
 
 
-def report_on(documents: Sequence[Any], decode: Decoder, thresholds: Sequence[float]) -> Report:
-    """The scores of a decoder's chains, without singletons."""
+@dataclass
+class Scored:
+    """A labelled document, and what a classifier makes of it."""
+
+    key: Document
+    phrases: Sequence[NounPhrase]
+    entities: Sequence[int | None]
+    scores: PairScores
+
+
+def scored(model: MentionPair, keys: Iterable[Document]) -> list[Scored]:
+    """The documents with the scores of their pairs."""
+    found = ((key, *model.pair_scores(key)) for key in keys)
+    return [Scored(key, phrases, entities_of(phrases, key), s) for key, phrases, s in found]
+
+
+def report_on(documents: Sequence[Scored], clusterings: Iterable[Clustering]) -> Report:
+    """The scores of one clustering for each document, without singletons."""
     responses = []
-    for each in documents:
-        clusters = [cluster for cluster in decode(each, *thresholds).clusters if len(cluster) > 1]
+    for each, clustering in zip(documents, clusterings, strict=True):
+        clusters = [cluster for cluster in clustering.clusters if len(cluster) > 1]
         chains = [[each.phrases[at].mention for at in cluster] for cluster in clusters]
         responses.append(each.key.with_chains(chains))
-    with warnings.catch_warnings(action="ignore", category=RepeatedMentions):
+    with warnings.catch_warnings(action="ignore", category=RepeatedMentions):  # in the corpus
         return score([each.key for each in documents], responses, singletons="drop")
 
 
+def sweep(
+    documents: Sequence[Scored], decode: Decoder, settings: Iterable[Thresholds]
+) -> dict[Thresholds, Report]:
+    """A decoder's scores at each setting of its thresholds."""
+    return {at: report_on(documents, (decode(d, *at) for d in documents)) for at in settings}
+
+
+def conll_by_threshold(
+    documents: Sequence[Scored], algorithm: Algorithm, grid: Iterable[float]
+) -> dict[float, float]:
+    """The sweep of a clustering algorithm, which has one threshold."""
+    reports = sweep(documents, lambda d, threshold: algorithm(d.scores, threshold), product(grid))
+    return {threshold: report.conll for (threshold,), report in reports.items()}
+
+
 def tuned(
-    documents: Sequence[Any], decode: Decoder, grid: Sequence[float], count: int
-) -> tuple[float, ...]:
+    documents: Sequence[Scored], decode: Decoder, grid: Sequence[float], count: int
+) -> Thresholds:
     """Try every value of one threshold. For more, climb from 0.5 until no neighbour is better."""
-    tried: dict[tuple[float, ...], float] = {}
+    tried: dict[Thresholds, Report] = {}
     best, reach = (0.5,) * count, len(grid) if count == 1 else 1
     while True:
         nearby = (grid[max(0, grid.index(t) - reach) : grid.index(t) + reach + 1] for t in best)
         if not (untried := [each for each in product(*nearby) if each not in tried]):
             return best
-        tried |= {each: report_on(documents, decode, each).conll for each in untried}
-        best = max(tried, key=tried.__getitem__)
+        tried |= sweep(documents, decode, untried)
+        best = max(tried, key=lambda each: tried[each].conll)
 
 
-def gain_over(baseline: Report, report: Report) -> dict[str, float]:
-    """The gain in CoNLL F1, and the middle 95% of the gains when documents are drawn again."""
-
-    def conll(whole: Report, drawn: Sequence[int]) -> float:
-        totals = (sum((whole.documents[at][m] for at in drawn), Score()) for m in _CONLL)
-        return sum(total.f1 for total in totals) / len(_CONLL)
-
-    size = len(report.documents)
-    draws = np.random.default_rng(0).integers(size, size=(_RESAMPLES, size)).tolist()
-    low, high = np.quantile([conll(report, d) - conll(baseline, d) for d in draws], [0.025, 0.975])
-    return {"gain": report.conll - baseline.conll, "low": float(low), "high": float(high)}
+def gain(documents: Sequence[Scored], report: Report, baseline: Report) -> Difference:
+    """The library's paired test, for two decoders of these documents and so in one setting."""
+    keys, settings = [each.key for each in documents], dict.fromkeys((*SETTINGS, "mentions"), "")
+    one, other = (
+        Evaluation(each.scores, settings, corpus=keys, documents=each.documents)
+        for each in (report, baseline)
+    )
+    return paired_test(one, other)
