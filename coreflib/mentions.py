@@ -27,7 +27,7 @@ So a detector is offered several boundaries for each head, and some heads that t
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple, Self
@@ -48,9 +48,8 @@ from coreflib.language.dependencies import (
 from coreflib.language.noun_phrases import DEFINITE_DETERMINERS, KINDS, without_determiner
 from coreflib.learning.arrays import Array
 from coreflib.learning.classifiers import PlainForest, boosted_trees
-from coreflib.learning.instances import content, fold_numbers, outside_each_fold
+from coreflib.learning.instances import TrainingText, content, fold_numbers, outside_each_fold
 from coreflib.learning.linear import Rates
-from coreflib.learning.saving import restored_learner
 from coreflib.runtime import fingerprint, remembered
 
 __all__ = ["gold_mentions", "parser_mentions"]
@@ -364,18 +363,6 @@ class MentionDetector:
         ]
         return cls([each.without_rare(len(keys) // len(copies)) for each in rates], trees), held_out
 
-    def as_data(self) -> dict[str, Any]:
-        """The detector as plain data."""
-        return asdict(self)
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        """The detector that `as_data` described."""
-        if len(data["rates"]) != WORD_CLUES:
-            raise CoreflibError("its mention detector is inconsistent")
-        trees = restored_learner({"forest": data["trees"]}, WORD_CLUES + NUMBER_CLUES)
-        return cls([Rates(**rates) for rates in data["rates"]], trees)
-
 
 def _labels(clues: Clues, key: Document) -> list[bool]:
     mentions = set(key.mentions)
@@ -413,3 +400,9 @@ def _choose(phrases: list[NounPhrase], rows: Array, trees: PlainForest) -> list[
             best[phrase.head, phrase.is_coordination] = replace(phrase, confidence=chance)
     chosen = {phrase.mention: phrase for phrase in best.values()}
     return [chosen[mention] for mention in properly_nested(chosen)]
+
+
+def unlabelled_text(document: Document) -> TrainingText:
+    """A parsed document's parser mentions, with nothing of its annotation."""
+    bare = document.without_annotation()
+    return TrainingText.of(bare, describe(bare, parser_mentions(bare)))

@@ -37,7 +37,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
@@ -57,9 +57,8 @@ from coreflib.language.noun_phrases import (
 from coreflib.language.parsing import ensure_parsed, one_or_many
 from coreflib.learning import boosted_trees
 from coreflib.learning.arrays import Array
-from coreflib.learning.classifiers import new_learner
+from coreflib.learning.classifiers import Classifier, new_learner
 from coreflib.learning.instances import TrainingText, labels_of
-from coreflib.learning.saving import learner_data, restored_learner
 from coreflib.mentions import parser_mentions
 from coreflib.rules.precision.sieve import is_bare, is_definite, is_spurious
 from coreflib.rules.precision.vieira_poesio import (
@@ -69,6 +68,7 @@ from coreflib.rules.precision.vieira_poesio import (
     restrictive_postmodifier,
     restrictive_premodifier,
 )
+from coreflib.storage import stored
 
 # MERGED anaphoricity.clues
 
@@ -205,6 +205,9 @@ class AnaphoricityClassifier(BaseEstimator):
     learner: Any = None
     random_state: int | None = 0
 
+    width_: int = stored()
+    learner_: Classifier = stored(lambda self: (self.width_,))
+
     def fit(self, texts: Sequence[TrainingText]) -> Self:
         """Learn from phrases whose chains are known."""
         default = boosted_trees().set_params(max_iter=100)
@@ -226,26 +229,10 @@ class AnaphoricityClassifier(BaseEstimator):
             raise CoreflibError("This classifier was trained on other clues. Train it again.")
         return self.learner_.predict_proba(rows)[:, 1]
 
-    def learned(self) -> dict[str, Any]:
-        """What `fit` found, as plain data."""
-        return learner_data(self.learner_) | {"width": self.width_}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        """Take back what `learned` gave."""
-        self.learner_, self.width_ = restored_learner(learned, learned["width"]), learned["width"]
-
-
-def untrained_copy(anaphoricity: Any) -> Any:
-    """For a resolver's `anaphoricity` setting: a classifier to train, or None."""
-    if anaphoricity is not None and not hasattr(anaphoricity, "probabilities"):
-        raise CoreflibError("`anaphoricity` must be None, or like AnaphoricityClassifier().")
-    return None if anaphoricity is None else clone(anaphoricity)
-
 
 # MERGED anaphoricity.propagation
 
 BLOCK = 1000
-_LEARNED = ("scale", "vectors", "labels", "weights")
 _FAINT = 1e-12  # a tie to both labels, so that a phrase that is like no other gets one half
 
 
@@ -269,6 +256,11 @@ class LabelPropagation(BaseEstimator):
     gamma: float = 4.0
     sample: int = 8000
     random_state: int | None = 0
+
+    scale_: Array = stored()
+    labels_: Array = stored()
+    weights_: Array = stored(lambda self: self.labels_.shape)
+    vectors_: Array = stored(lambda self: (len(self.labels_), len(self.scale_)))
 
     def fit(self, texts: Sequence[TrainingText]) -> Self:
         """Choose and weigh the labelled nodes."""
@@ -302,18 +294,6 @@ class LabelPropagation(BaseEstimator):
             between = rbf_kernel(points, gamma=self.gamma)
             found[start : start + BLOCK] = propagate(to_labelled, self.labels_, between)
         return found
-
-    def learned(self) -> dict[str, Any]:
-        """What `fit` found, as plain data."""
-        return {name: getattr(self, f"{name}_").tolist() for name in _LEARNED}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        """Take back what `learned` gave."""
-        scale, vectors, labels, weights = (np.array(learned[name], float) for name in _LEARNED)
-        fits = vectors.shape == (len(labels), len(scale)) and weights.shape == labels.shape
-        if not fits or not all(np.isfinite(a).all() for a in (scale, vectors, labels, weights)):
-            raise CoreflibError("its labelled phrases are inconsistent")
-        self.scale_, self.vectors_, self.labels_, self.weights_ = scale, vectors, labels, weights
 
 
 # MERGED anaphoricity.bean_riloff

@@ -21,7 +21,7 @@ that marks the mentions on one side.
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from scipy.special import expit
@@ -40,6 +40,7 @@ from coreflib.clustering.optimal import ALMOST_ZERO, check_probabilities, greedy
 from coreflib.document import transitive_closure
 from coreflib.errors import CoreflibError, check_bounds
 from coreflib.learning.arrays import Array
+from coreflib.storage import stored
 
 # MERGED clustering.cuts
 
@@ -148,6 +149,8 @@ class BestCut(BaseEstimator):
 
     max_size: int = 60
 
+    weights_: Array = stored((CUT_FEATURES + 1,))
+
     def __call__(self, scores: PairScores, threshold: float = 0.5) -> Clustering:
         if not hasattr(self, "weights_"):
             raise CoreflibError("BestCut is not trained. Call fit(scores, entities).")
@@ -183,17 +186,6 @@ class BestCut(BaseEstimator):
             model = LogisticRegression().fit(rows, stops)
             self.weights_ = np.append(model.coef_, model.intercept_)
         return self
-
-    def learned(self) -> dict[str, Any]:
-        """The stopping rule's weights, with its bias last."""
-        return {"weights": self.weights_.tolist()}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        """Take back what `learned` gave."""
-        weights = np.array(learned["weights"], dtype=float)
-        if weights.shape != (CUT_FEATURES + 1,) or not np.isfinite(weights).all():
-            raise ValueError(f"the stopping rule needs {CUT_FEATURES + 1} weights")
-        self.weights_ = weights
 
     def _cluster(self, scores: PairScores, threshold: float, rule: StoppingRule) -> Clustering:
         check_probabilities(scores, threshold)

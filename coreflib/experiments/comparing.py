@@ -281,7 +281,7 @@ def compare(
     runner = Runner(jobs, cache)
     exam = Exam(corpus, split, syntax, singletons, match, runner.parsed)
     for resolver in resolvers.values():
-        check_held_out(exam.keys, resolver.trained_on if resolver.is_ready else ())
+        check_held_out(exam.keys, resolver.training_digests if resolver.is_ready else ())
     is_needed = not all(resolver.is_ready for resolver in resolvers.values())
     training = runner.parsed(_training(exam, train), syntax) if is_needed else []
     runs = [Run(resolver, [] if resolver.is_ready else training) for resolver in resolvers.values()]

@@ -176,7 +176,9 @@ def evaluate(
     resolver = configured(model, mentions)
     exam = Exam(corpus, split, syntax, singletons, match)
     training = [] if resolver.is_ready else training_documents(corpus, exam.split)
-    check_held_out(exam.keys, [document.digest for document in training] or resolver.trained_on)
+    check_held_out(
+        exam.keys, [document.digest for document in training] or resolver.training_digests
+    )
     answers = answer(resolver, with_syntax(training, syntax) if training else [], exam.keys)
     return exam.mark(model_name(model), resolver, answers)
 

@@ -48,7 +48,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from coreflib.document import Document, Mention
-from coreflib.features.declaration import Pairs, Statistic, feature, index_pairs
+from coreflib.features.declaration import Pairs, feature, index_pairs
 from coreflib.features.semantic import noun, same_or_unknown
 from coreflib.features.soon import dist, semantic_class
 from coreflib.language import NounPhrase, describe, is_implicit_cause
@@ -56,7 +56,7 @@ from coreflib.language.agreement import words
 from coreflib.language.constraints import disagreement
 from coreflib.language.dependencies import Dependencies, main_relation
 from coreflib.learning.arrays import Array
-from coreflib.learning.instances import TrainingText
+from coreflib.learning.instances import Statistic, TrainingText
 
 # MERGED features.semantic.slots
 

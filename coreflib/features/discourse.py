@@ -50,7 +50,7 @@ from sklearn.svm import LinearSVC
 
 from coreflib.document import DiscourseUnit, Document
 from coreflib.errors import CoreflibError, MissingResource
-from coreflib.features.declaration import Fact, Pairs, Statistic, each_pair, feature
+from coreflib.features.declaration import Fact, Pairs, each_pair, feature
 from coreflib.features.soon import dist
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import is_main_subject
@@ -58,7 +58,7 @@ from coreflib.language.dependencies import ROLES
 from coreflib.language.noun_phrases import without_determiner
 from coreflib.language.speakers import Speakers
 from coreflib.learning.arrays import Array, numbered
-from coreflib.learning.instances import TrainingText
+from coreflib.learning.instances import Statistic, TrainingText
 
 # MERGED features.discourse
 

@@ -25,21 +25,21 @@ Filters, which take unlikely pairs away before a classifier sees them.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 from zlib import crc32
 
 import numpy as np
 
 from coreflib.anaphoricity import AnaphoricityClassifier, BeanRiloff, anaphoric_labels
 from coreflib.document import transitive_closure
-from coreflib.features.declaration import UNKNOWN, Pairs, Statistic, feature, index_pairs
+from coreflib.features.declaration import UNKNOWN, Pairs, feature, index_pairs
 from coreflib.features.soon import alias, gender, number
 from coreflib.features.string import head_match, pronoun_forms, word_overlap
 from coreflib.features.syntactic import hobbs_proposals, with_kept_trees
 from coreflib.language import Gender, NounPhrase
 from coreflib.language.constraints import disagreement
 from coreflib.learning.arrays import Array
-from coreflib.learning.instances import TrainingText
+from coreflib.learning.instances import Statistic, TrainingText
 from coreflib.learning.linear import Rates, smoothed
 from coreflib.resolver import Resolver
 from coreflib.rules.centering import LRC
@@ -131,22 +131,13 @@ def memorised_strings(pairs: Pairs, strings: StringPairs) -> Array:
 class Anaphoricity(Statistic):
     """A trained anaphoricity classifier, or None if there was no anaphor to learn from."""
 
-    classifier: Any = None
+    classifier: AnaphoricityClassifier | None = None
     reads_labels = True
-
-    def __post_init__(self) -> None:
-        if isinstance(self.classifier, dict):  # as it was saved
-            restored = AnaphoricityClassifier()
-            restored.restore(self.classifier)
-            object.__setattr__(self, "classifier", restored)
 
     @classmethod
     def fit(cls, texts: Sequence[TrainingText]) -> Self:
         has_anaphors = any(any(anaphoric_labels(text.entities)) for text in texts)
         return cls(AnaphoricityClassifier().fit(texts) if has_anaphors else None)
-
-    def as_data(self) -> dict[str, Any]:
-        return {"classifier": self.classifier and self.classifier.learned()}
 
 
 @feature("other", "Ng 2004", statistic=Anaphoricity)

@@ -51,13 +51,13 @@ from typing import Self
 import numpy as np
 
 from coreflib.document import Document
-from coreflib.features.declaration import Pairs, Statistic, feature
+from coreflib.features.declaration import Pairs, feature
 from coreflib.features.semantic import noun
 from coreflib.language import NounPhrase
 from coreflib.language.agreement import name_positions
 from coreflib.language.dependencies import Dependencies, main_relation
 from coreflib.learning.arrays import Array
-from coreflib.learning.instances import TrainingText
+from coreflib.learning.instances import Statistic, TrainingText
 
 # MERGED features.patterns.found
 

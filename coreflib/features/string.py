@@ -19,7 +19,7 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
 from coreflib.document import Token
-from coreflib.features.declaration import UNKNOWN, Pairs, Statistic, feature
+from coreflib.features.declaration import UNKNOWN, Pairs, feature
 from coreflib.features.discourse import quantised
 from coreflib.language import NounPhrase
 from coreflib.language.noun_phrases import (
@@ -27,7 +27,7 @@ from coreflib.language.noun_phrases import (
     without_determiner,
 )
 from coreflib.learning.arrays import Array
-from coreflib.learning.instances import TrainingText
+from coreflib.learning.instances import Statistic, TrainingText
 
 # MERGED features.strings
 

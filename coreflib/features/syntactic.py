@@ -95,14 +95,14 @@ from sklearn.svm import SVC
 from coreflib.corpora import evenly_spaced
 from coreflib.document import Document, Sentence, upwards
 from coreflib.errors import CoreflibError, check_choice
-from coreflib.features.declaration import Pairs, Statistic, each_pair, feature, index_pairs
+from coreflib.features.declaration import Pairs, each_pair, feature, index_pairs
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import Binding, ancestors, disagreement
 from coreflib.language.dependencies import Dependencies
 from coreflib.language.noun_phrases import i_within_i
 from coreflib.learning import soon_instances
 from coreflib.learning.arrays import Array
-from coreflib.learning.instances import TrainingText
+from coreflib.learning.instances import Statistic, TrainingText
 from coreflib.rules import Hobbs, hobbs_search
 from coreflib.rules.baselines import pronouns_among
 from coreflib.rules.hobbs import Forest

@@ -32,7 +32,7 @@ def checked(
 ) -> Array:
     """Saved numbers as an array, unless they are damaged."""
     array = np.array(values)
-    is_sound = array.shape == shape and array.dtype.kind in "iuf" and np.isfinite(array).all()
+    is_sound = array.shape == shape and array.dtype.kind in "biuf" and np.isfinite(array).all()
     if not (is_sound and np.all((least <= array) & (array <= most))):
         raise CoreflibError("its learner is inconsistent")
     return array

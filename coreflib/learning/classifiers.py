@@ -8,7 +8,7 @@ Boosted trees: many small trees, each fitted to the errors of those before it.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from scipy.special import expit
@@ -22,6 +22,12 @@ from coreflib.errors import CoreflibError
 from coreflib.learning.arrays import Array
 
 # MERGED learning.classifier
+
+
+class Classifier(Protocol):
+    """A fitted classifier: scikit-learn's, one of ours, or the plain form that one is saved in."""
+
+    def predict_proba(self, X: Array) -> Array: ...
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):

@@ -8,17 +8,17 @@ Which earlier phrases are worth scoring as a phrase's antecedent.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from coreflib.document import Document, chain_index
 from coreflib.language import NounPhrase
 from coreflib.learning.arrays import Array, numbered
-from coreflib.runtime import fingerprint
+from coreflib.runtime import fingerprint, remembered
 
 # MERGED learning.candidates
 
@@ -142,11 +142,13 @@ class TrainingText:
     document: Document  # without its annotation
     phrases: Sequence[NounPhrase]
     entities: Sequence[Hashable | None]
+    key: Document = field(default_factory=Document)  # the same document, with its chains
+    statistics: "Knowledge" = field(default_factory=dict)  # fitted on other texts
 
     @classmethod
     def of(cls, key: Document, phrases: Sequence[NounPhrase]) -> Self:
         """Some phrases of a document, labelled from its chains."""
-        return cls(key.without_annotation(), phrases, entities_of(phrases, key))
+        return cls(key.without_annotation(), phrases, entities_of(phrases, key), key)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -170,3 +172,50 @@ def outside_each_fold(items: Sequence[Item], folds: Sequence[int]) -> Iterator[l
     """For each fold in turn, the items that are not in it."""
     for left_out in sorted(set(folds)):
         yield [item for item, fold in zip(items, folds, strict=True) if fold != left_out]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Statistic:
+    """A subclass writes `fit`, and keeps what it found in fields that JSON can hold."""
+
+    reads_labels: ClassVar[bool] = False
+
+    @classmethod
+    def fit(cls, texts: Sequence[TrainingText]) -> Self:
+        """Learn from any number of texts, even none. Only with `reads_labels` are they labelled."""
+        raise NotImplementedError
+
+
+Knowledge = Mapping[type[Statistic], Statistic]
+"""Fitted statistics, by their class."""
+
+
+def cross_fit(
+    kinds: Iterable[type[Statistic]],
+    texts: Sequence[TrainingText],
+    plain: Sequence[TrainingText],
+    is_apart: bool = False,
+) -> tuple[Knowledge, list[Knowledge]]:
+    """The corpus statistics for new documents, and those for each training text.
+
+    A statistic that had counted a training text would know its answers, and the learner would come
+    to trust it far too much. So each text is described by statistics of other texts only. Those
+    that need no labels come from `plain`: the same texts unlabelled or, if `is_apart`, other ones.
+    """
+    folds = fold_numbers([text.document for text in texts])
+    whole: dict[type[Statistic], Statistic] = {}
+    by_fold: list[dict[type[Statistic], Statistic]] = [{} for _ in set(folds)]
+    for kind in dict.fromkeys(kinds):
+        source = texts if kind.reads_labels else plain
+        whole[kind] = _fitted(kind, source)
+        if is_apart and not kind.reads_labels:
+            parts = [whole[kind]] * len(by_fold)
+        else:
+            parts = [_fitted(kind, others) for others in outside_each_fold(source, folds)]
+        for statistics, part in zip(by_fold, parts, strict=True):
+            statistics[kind] = part
+    return whole, [by_fold[fold] for fold in folds]
+
+
+def _fitted(kind: type[Statistic], texts: Sequence[TrainingText]) -> Statistic:
+    return remembered(lambda: (kind, *(t.fingerprint for t in texts)), lambda: kind.fit(texts))

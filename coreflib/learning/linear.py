@@ -82,14 +82,6 @@ class Bins:
         found = [_cut(column) for column in rows.T]
         return cls([cuts for cuts, _ in found], [usual for _, usual in found])
 
-    @classmethod
-    def from_data(cls, data: dict[str, Any], width: int) -> Self:
-        """Saved bins, which must be for rows of `width` features."""
-        bins = cls(**data)
-        if len(bins.cuts) != width:
-            raise CoreflibError("its bins do not fit its features")
-        return bins
-
     @property
     def size(self) -> int:
         """The number of bins in all columns together."""

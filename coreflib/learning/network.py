@@ -14,7 +14,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from coreflib.errors import CoreflibError
 from coreflib.learning.arrays import Array
 
 # MERGED learning.ranges
@@ -36,7 +35,7 @@ class Ranges:
     def of(cls, rows: Array) -> Self:
         """The ranges that suit some training rows."""
         column, low, high = zip(*_ranges(rows), strict=True)
-        return cls.from_data({"column": column, "low": low, "high": high})
+        return cls(np.array(column), np.array(low, np.float32), np.array(high, np.float32))
 
     def inputs(self, rows: Array) -> Iterator[Array]:
         """The inputs for some thousands of rows at a time, since there are many for each row."""
@@ -47,16 +46,6 @@ class Ranges:
     def packed(self, rows: Array) -> Array:
         """The inputs for all the rows, eight to a byte."""
         return np.vstack([np.packbits(chunk, axis=1) for chunk in self.inputs(rows)])
-
-    def as_data(self) -> dict[str, Any]:
-        """Plain lists."""
-        return {name: values.tolist() for name, values in vars(self).items()}
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        """What `as_data` described."""
-        low, high = (np.array(data[name], dtype=np.float32) for name in ("low", "high"))
-        return cls(np.array(data["column"]), low, high)
 
     def __len__(self) -> int:
         return len(self.column)
@@ -108,20 +97,6 @@ class RankingNetworks:
             inputs = chunk.astype(np.float32)
             found.append(np.mean([_forward(n, inputs)[-1][:, 0] for n in self.networks], axis=0))
         return np.concatenate(found)
-
-    def as_data(self) -> dict[str, Any]:
-        """Plain lists. Four decimals are plenty, and keep the file small."""
-        networks = [[m.astype(float).round(4).tolist() for m in each] for each in self.networks]
-        return self.ranges.as_data() | {"networks": networks}
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any], width: int) -> Self:
-        """What `as_data` described, for rows of `width` features."""
-        networks = [[np.array(m, dtype=np.float32) for m in each] for each in data["networks"]]
-        model = cls(Ranges.from_data(data), networks)
-        if not networks or not np.isfinite(model.scores(np.zeros((1, width)))).all():
-            raise CoreflibError("its networks are inconsistent")
-        return model
 
 
 def _forward(layers: Layers, inputs: Array, keep: Array | float = 1.0) -> list[Array]:

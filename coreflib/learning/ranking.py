@@ -27,17 +27,17 @@ beats 1, which beats 2, which beats 0, so the way the matches are arranged decid
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import combinations
 from numbers import Integral, Real
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_array, hstack
 
 from coreflib.errors import CoreflibError
-from coreflib.learning.arrays import Array, checked
+from coreflib.learning.arrays import Array
 from coreflib.learning.linear import Bins
 
 # MERGED learning.ranking
@@ -62,19 +62,6 @@ class Ranker:
     def probabilities(self, rows: Array, groups: Array, kinds: Array | None = None) -> Array:
         """Each row's share of its group. What is left over belongs to "none of these"."""
         return softmax(self.scores(rows, kinds), groups, self.may_abstain)[0]
-
-    def as_data(self) -> dict[str, Any]:
-        """Plain data, for a model file."""
-        return asdict(self)
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any], width: int, kind_count: int = 1) -> Self:
-        """What `as_data` gave, for rows of `width` features, unless it is damaged."""
-        bins = Bins.from_data(data["bins"], width)
-        if data["kind_count"] != kind_count:
-            raise CoreflibError("its ranker does not fit its settings")
-        checked(data["weights"], (kind_count * (bins.size + 1),))
-        return cls(bins, data["weights"], kind_count, bool(data["may_abstain"]))
 
 
 def maximum_entropy_ranker(

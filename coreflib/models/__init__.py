@@ -14,9 +14,9 @@ from coreflib.language.parsing import as_document
 from coreflib.models.cardie_wagstaff import CardieWagstaff
 from coreflib.models.mention_pair import MentionPair, bengtson_roth, ng_cardie, soon
 from coreflib.models.ranking import ranker_for
-from coreflib.models.storage import load_model, save_model
 from coreflib.models.supervised import FinleyJoachims, McCallumWellner
 from coreflib.resolver import Resolver
+from coreflib.storage import load_model, save_model
 
 __all__ = [
     "CardieWagstaff",

@@ -20,7 +20,7 @@ This is no paper's method. It is the simplest resolver that gives a useful resul
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
@@ -32,7 +32,7 @@ from coreflib.clustering import Clustering
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, check_bounds
-from coreflib.features import Feature, Pairs, feature_matrix, get_features, near_or_alike
+from coreflib.features import Feature, Pairs, get_features, near_or_alike
 from coreflib.features.discourse import speakers_in
 from coreflib.language import Gender, NounPhrase, Number
 from coreflib.language.noun_phrases import (
@@ -45,18 +45,22 @@ from coreflib.language.noun_phrases import (
 from coreflib.language.speakers import Speakers
 from coreflib.learning import boosted_trees
 from coreflib.learning.arrays import Array
-from coreflib.learning.classifiers import PlainForest, check_both_labels
-from coreflib.learning.instances import WINDOW
+from coreflib.learning.classifiers import Classifier, PlainForest, check_both_labels
+from coreflib.learning.instances import WINDOW, TrainingText
 from coreflib.learning.network import RankingNetworks
-from coreflib.learning.saving import restored_learner
 from coreflib.mentions import ROUNDS, MentionDetector
-from coreflib.models.featured import FeaturedResolver, TrainingPairs, numbered_anaphors
 from coreflib.models.mention_pair import best_features
-from coreflib.models.pairs import clashes, decisions, scored_candidates
-from coreflib.models.storage import load_model
-from coreflib.resolver import MentionSource, Resolver
+from coreflib.models.pairs import (
+    candidate_pairs,
+    clashes,
+    decisions,
+    scored_candidates,
+    training_pairs,
+)
+from coreflib.resolver import LearnedResolver, MentionSource, Resolver
 from coreflib.rules import Hobbs
 from coreflib.runtime import progress
+from coreflib.storage import load_model, stored
 
 # MERGED models.default.voting
 
@@ -144,7 +148,7 @@ _NEGATIVES_KEPT = 0.25  # for the trees, which would be slow on all; saved model
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Committee(FeaturedResolver):
+class Committee(LearnedResolver):
     """A chain needs a vote above `threshold`.
 
     `effort` buys accuracy with training time: it is the number of networks, and it multiplies the
@@ -155,6 +159,11 @@ class Committee(FeaturedResolver):
     threshold: float = 0.33
     mentions: MentionSource = "learned"
     random_state: int | None = 0
+
+    networks_: RankingNetworks = stored()
+    trees_: Classifier = stored(lambda _: (len(_tree_features()),))
+    features_: list[str] = stored()
+    window, pair_filter = WINDOW, staticmethod(near_or_alike)
 
     @property
     def features(self) -> Sequence[Feature]:  # type: ignore[override]
@@ -168,9 +177,10 @@ class Committee(FeaturedResolver):
         likely = {p.mention: p for p in self.detector_.detect(document.without_annotation())}
         return [likely[phrase.mention] for phrase in phrases if phrase.mention in likely]
 
-    def learn(self, documents: Sequence[Document]) -> None:
-        check_bounds(effort=self.effort)
-        rows, labels, anaphors = _joined(self._training_pairs(documents, WINDOW, near_or_alike))
+    def learn(self, texts: Sequence[TrainingText]) -> None:
+        _, *columns = zip(*training_pairs(self, texts), strict=True)
+        rows, labels, anaphors = map(np.concatenate, columns)
+        self.features_ = self.feature_names()
         check_both_labels(labels)
         seed = self.random_state
         self.networks_ = RankingNetworks.fit(rows, labels, anaphors, self.effort, _EPOCHS, seed)
@@ -182,10 +192,8 @@ class Committee(FeaturedResolver):
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
-        pairs = Pairs.within(document, phrases, WINDOW, near_or_alike)
-        rows = np.empty((len(pairs), len(self.features)), dtype=np.float32, order="F")
-        for column, each in enumerate(progress(self.features, "Resolving", "feature")):
-            rows[:, [column]] = feature_matrix([each], pairs, self.knowledge_)
+        features = progress(self.features, "Resolving", "feature")
+        pairs, rows, _ = candidate_pairs(self, document, phrases, self.knowledge_, None, features)
         by_trees = self.trees_.predict_proba(rows[:, : len(_tree_features())])[:, 1]
         by_trees = expit(logit(by_trees) + np.log(_NEGATIVES_KEPT))  # as if all had been kept
         odds = np.exp(self.networks_.scores(rows))
@@ -194,19 +202,12 @@ class Committee(FeaturedResolver):
         listed = scored_candidates(pairs, self.features, rows, votes) if explain else None
         return decisions(phrases, clustering, listed)
 
-    def learned(self) -> dict[str, Any]:
-        judges = {"networks": self.networks_.as_data(), "forest": asdict(self.trees_)}
-        return super().learned() | judges | {"features": [each.name for each in self.features]}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        if learned["features"] != [each.name for each in self.features]:
+    def check_settings(self) -> None:
+        check_bounds(effort=self.effort)
+        if getattr(self, "features_", self.feature_names()) != self.feature_names():
             raise CoreflibError("it lists other features than a committee has")
-        super().restore(learned)
-        self.networks_ = RankingNetworks.from_data(learned["networks"], len(self.features))
-        self.trees_ = restored_learner(learned, len(_tree_features()))
 
     def _train_detector(self, keys: Sequence[Document]) -> tuple[MentionDetector, list[Any]]:
-        check_bounds(effort=self.effort)
         return MentionDetector.train(keys, self.effort * ROUNDS)
 
 
@@ -217,11 +218,6 @@ def committee_features() -> tuple[Feature, ...]:
 
 def _tree_features() -> tuple[Feature, ...]:
     return (*best_features(), *get_features(*_FOR_BOTH.split()))
-
-
-def _joined(training: Sequence[TrainingPairs]) -> tuple[Array, Array, Array]:
-    _, pairs, rows, labels = zip(*training, strict=True)
-    return np.vstack(rows), np.concatenate(labels), np.concatenate(numbered_anaphors(pairs))
 
 
 # MERGED models.default.shipped

@@ -1,18 +1,12 @@
-"""The mention-pair model: classify pairs of phrases, then cluster the classifier's scores.
+"""The mention-pair model: classify pairs of mentions, then cluster the classifier's scores.
 
 Ng's survey (2010, section 3.1) describes such a system by its features, its training instances, its
-learner and its clustering. Each is an argument here, so a paper's system is a few lines.
-
-Published mention-pair systems after Soon et al., each a choice of `MentionPair`'s arguments.
-
-`mention-pair`: our best choice of the mention-pair model's arguments. It is no paper's system.
-
-The features are those that boosted trees made most use of, among the ones that are quick and need
-no download. The choice and the threshold were made on OntoGUM's dev split.
+learner and its clustering. Each is an argument here, so a paper's system is a few lines that choose
+them: see `soon`, `ng_cardie` and `bengtson_roth` below.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -30,27 +24,36 @@ from coreflib.features import (
     get_features,
     ng_cardie_features,
 )
-from coreflib.features.declaration import Filter, Knowledge, Pairs
+from coreflib.features.declaration import Filter, Pairs
 from coreflib.features.grammatical import pronoun_before_noun
 from coreflib.features.other import near_or_alike
 from coreflib.language import NounPhrase
 from coreflib.learning import boosted_trees, decision_tree, nearby_pairs, soon_instances
 from coreflib.learning.arrays import Array
-from coreflib.learning.classifiers import check_both_labels, new_learner, probability_of_yes
+from coreflib.learning.classifiers import (
+    Classifier,
+    check_both_labels,
+    new_learner,
+    probability_of_yes,
+)
 from coreflib.learning.instances import (
     WINDOW,
     Instance,
+    Knowledge,
     TrainingText,
     ng_cardie_instances,
 )
 from coreflib.learning.linear import voted_perceptron
 from coreflib.learning.ripper import ripper
-from coreflib.learning.saving import learner_data, restored_learner
-from coreflib.models.featured import FeaturedResolver
-from coreflib.models.pairs import constrained_scores, decisions, scored_candidates
-from coreflib.resolver import MentionSource
-
-# MERGED models.mention_pair
+from coreflib.models.pairs import (
+    candidate_pairs,
+    constrained_scores,
+    decisions,
+    scored_candidates,
+    trained_filter,
+)
+from coreflib.resolver import LearnedResolver, MentionSource
+from coreflib.storage import stored
 
 InstanceScheme = Callable[
     [Sequence[NounPhrase], Sequence[Hashable | None]], Iterable[tuple[int, int, bool]]
@@ -58,7 +61,7 @@ InstanceScheme = Callable[
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class MentionPair(FeaturedResolver):
+class MentionPair(LearnedResolver):
     """A mention-pair resolver.
 
     - `instances` makes the training pairs. `selection` may then drop some, given their features,
@@ -66,7 +69,7 @@ class MentionPair(FeaturedResolver):
     - `pair_filter` says which pairs to keep, in training and in resolving alike.
     - `learner` is any scikit-learn classifier.
     - `clustering` turns scores into chains. If it has `fit`, it is trained on scored partitions.
-    - `anaphoricity` is a classifier whose probabilities the clustering receives. A phrase that it
+    - `anaphoricity` is a classifier whose probabilities the clustering receives. A mention that it
       puts below `anaphoricity_threshold` gets no antecedent.
     """
 
@@ -83,83 +86,82 @@ class MentionPair(FeaturedResolver):
     mentions: MentionSource = "parser"
     random_state: int | None = 0
 
-    def learn(self, documents: Sequence[Document]) -> None:
+    learner_: Classifier = stored()
+    anaphoricity_: Any = stored()
+    clustering_: Any = stored()
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
         learner = new_learner(self.learner, decision_tree(), self.random_state)
-        training = list(self.training_texts(documents))
-        rows, labels, anaphors = self._training_set(training)
-        if self.selection:
-            chosen = self.selection(rows, labels, anaphors)
-            rows, labels = rows[chosen], labels[chosen]
-        check_both_labels(labels)
-        self.learner_ = learner.fit(rows, labels)
-        texts = [text for text, _ in training]
-        if self.anaphoricity is not None:
-            self.anaphoricity_ = clone(self.anaphoricity).fit(texts)
-        if hasattr(self.clustering, "fit"):
-            scores = [self._score(t.document, t.phrases, known)[2] for t, known in training]
-            self.clustering_ = clone(self.clustering).fit(scores, [t.entities for t in texts])
+        # 1. Create instances: for some pairs of mentions, a row of features and a label.
+        X, y = training_instances(self, texts)
+        # 2. Fit the classifier.
+        self.learner_ = learner.fit(X, y)
+        # 3. An anaphoricity filter, and a clustering that learns, are optional.
+        self.anaphoricity_ = trained_filter(self.anaphoricity, texts)
+        self.clustering_ = self._train_clustering(texts)
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
-        pairs, rows, scores = self._score(document, phrases, self.knowledge_)
-        clustering = self._trained("clustering")(scores, self.threshold)
-        listed = scored_candidates(pairs, self.features, rows, scores.values) if explain else None
-        return decisions(phrases, clustering, listed)
+        anaphoricity, cluster = self._trained("anaphoricity"), self._trained("clustering")
+        # 1. Pair each mention with its candidate antecedents, and describe each pair.
+        pairs, X, p_anaphoric = candidate_pairs(
+            self, document, phrases, self.knowledge_, anaphoricity
+        )
+        # 2. Classify each pair by itself.
+        p_coreferent = probability_of_yes(self.learner_, X)
+        # 3. Cluster, since the pairs' verdicts may contradict each other.
+        partition = cluster(constrained_scores(pairs, p_coreferent, p_anaphoric), self.threshold)
+        listed = scored_candidates(pairs, self.features, X, p_coreferent) if explain else None
+        return decisions(phrases, partition, listed)
 
     def pair_scores(self, document: Document) -> tuple[Sequence[NounPhrase], PairScores]:
-        """A parsed document's phrases, and the scores that the clustering would be given."""
+        """A parsed document's mentions, and the scores that the clustering would be given."""
         self.check_trained()
         phrases = self.phrases(document)
-        return phrases, self._score(document.without_annotation(), phrases, self.knowledge_)[2]
+        return phrases, self._scores(document.without_annotation(), phrases, self.knowledge_)
 
-    def learned(self) -> dict[str, Any]:
-        parts = {name: self._trained(name).learned() for name in self._parts_that_learn()}
-        return super().learned() | learner_data(self.learner_) | parts
+    def _scores(
+        self, document: Document, phrases: Sequence[NounPhrase], statistics: Knowledge
+    ) -> PairScores:
+        anaphoricity = self._trained("anaphoricity")
+        pairs, X, p_anaphoric = candidate_pairs(self, document, phrases, statistics, anaphoricity)
+        return constrained_scores(pairs, probability_of_yes(self.learner_, X), p_anaphoric)
 
-    def restore(self, learned: dict[str, Any]) -> None:
-        self.learner_ = restored_learner(learned, len(self.features))
-        super().restore(learned)
-        for name in self._parts_that_learn():
-            setattr(self, f"{name}_", clone(getattr(self, name)))
-            self._trained(name).restore(learned[name])
+    def _train_clustering(self, texts: Sequence[TrainingText]) -> Any:
+        if not hasattr(self.clustering, "fit"):
+            return None
+        scores = [self._scores(text.document, text.phrases, text.statistics) for text in texts]
+        return clone(self.clustering).fit(scores, [text.entities for text in texts])
 
-    def _training_set(
-        self, training: Sequence[tuple[TrainingText, Knowledge]]
-    ) -> tuple[Array, Array, Array]:
-        """The instances' features, their labels, and their anaphors numbered through the corpus."""
-        rows, labels, anaphors = [], [], []
-        phrases_so_far = 0
-        for text, knowledge in training:
-            instances = list(self.instances(text.phrases, text.entities))
-            pairs = Pairs.of(text.document, text.phrases, instances)
-            kept = pairs.passing(self.pair_filter)
-            rows.append(feature_matrix(self.features, pairs.subset(kept), knowledge))
-            labels.append(np.array([label for _, _, label in instances], dtype=bool)[kept])
-            anaphors.append(phrases_so_far + pairs.anaphors[kept])
-            phrases_so_far += len(text.phrases)
-        return np.vstack(rows), np.concatenate(labels), np.concatenate(anaphors)
-
-    def _score(
-        self, document: Document, phrases: Sequence[NounPhrase], knowledge: Knowledge
-    ) -> tuple[Pairs, Array, PairScores]:
-        pairs, anaphoricity = Pairs.within(document, phrases, self.window, self.pair_filter), None
-        if self.anaphoricity is not None:
-            anaphoricity = self._trained("anaphoricity").probabilities(document, phrases)
-            pairs = pairs.subset(anaphoricity[pairs.anaphors] >= self.anaphoricity_threshold)
-        rows = feature_matrix(self.features, pairs, knowledge)
-        values = probability_of_yes(self.learner_, rows)
-        return pairs, rows, replace(constrained_scores(pairs, values), anaphoricity=anaphoricity)
-
-    def _parts_that_learn(self) -> list[str]:
-        return [n for n in ("anaphoricity", "clustering") if hasattr(getattr(self, n), "fit")]
+    def check_trained(self) -> None:
+        super().check_trained()
+        for name in ("anaphoricity", "clustering"):
+            if hasattr(getattr(self, name), "fit") and getattr(self, f"{name}_", None) is None:
+                raise CoreflibError(f"This {name} has to be trained. Call fit(documents) again.")
 
     def _trained(self, name: str) -> Any:
-        if name not in self._parts_that_learn():
-            return getattr(self, name)
-        if not hasattr(self, f"{name}_"):
-            raise CoreflibError(f"This {name} has to be trained. Call fit(documents) again.")
-        return getattr(self, f"{name}_")
+        """A setting, or its trained copy if it learns. One that does not may change after `fit`."""
+        return getattr(self, f"{name}_" if hasattr(getattr(self, name), "fit") else name)
+
+
+def training_instances(model: Any, texts: Sequence[TrainingText]) -> tuple[Array, Array]:
+    """The features and the label of each pair that the model's `instances` choose."""
+    rows, labels, anaphors, mentions_so_far = [], [], [], 0
+    for text in texts:
+        instances = list(model.instances(text.phrases, text.entities))
+        pairs = Pairs.of(text.document, text.phrases, instances)
+        kept = pairs.passing(model.pair_filter)
+        rows.append(feature_matrix(model.features, pairs.subset(kept), text.statistics))
+        labels.append(np.array([label for _, _, label in instances], dtype=bool)[kept])
+        anaphors.append(mentions_so_far + pairs.anaphors[kept])
+        mentions_so_far += len(text.phrases)
+    X, y = np.vstack(rows), np.concatenate(labels)
+    if model.selection:
+        chosen = model.selection(X, y, np.concatenate(anaphors))
+        X, y = X[chosen], y[chosen]
+    check_both_labels(y)
+    return X, y
 
 
 def soon(**changes: Any) -> MentionPair:
@@ -176,9 +178,6 @@ def soon(**changes: Any) -> MentionPair:
         learner=decision_tree(),
         clustering=closest_first,
     ).set_params(**changes)
-
-
-# MERGED models.presets
 
 
 def ng_cardie(**changes: Any) -> MentionPair:
@@ -236,8 +235,6 @@ def no_pronoun_before_noun(pairs: Pairs) -> Array:
     return ~pronoun_before_noun(pairs)
 
 
-# MERGED models.best_pair
-
 _FEATURES = """
     rule_resolve head_match pronoun_forms same_participant acronym_match name_clash span dist
     common_subsequence edit_similarity head_substring word_inclusion words_repeated
@@ -257,7 +254,12 @@ def best_features() -> tuple[Feature, ...]:
 
 
 def best_mention_pair(**changes: Any) -> MentionPair:
-    """Learned mentions, boosted trees trained on the pairs that they will score, and best-first."""
+    """`mention-pair`: our best choice of the model's arguments, and no paper's system.
+
+    It has learned mentions, boosted trees trained on the pairs that they will score, and best-first
+    clustering. The features are those that the trees made most use of, among the ones that are
+    quick and need no download. The choice and the threshold were made on OntoGUM's dev split.
+    """
     return MentionPair(
         mentions="learned",
         features=best_features(),

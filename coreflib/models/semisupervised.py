@@ -55,7 +55,7 @@ import random
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, log, prod
 from numbers import Real
@@ -68,30 +68,29 @@ from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, CoreflibWarning, check_bounds, check_names
 from coreflib.features import Feature, Pairs, feature_matrix, get_features, pronoun_features
-from coreflib.features.declaration import index_pairs, unlabelled_text
+from coreflib.features.declaration import index_pairs
 from coreflib.features.other import agreeing
 from coreflib.language import Constraints, Gender, NounPhrase
 from coreflib.language.agreement import words
 from coreflib.language.constraints import disagreement
 from coreflib.language.noun_phrases import pronoun_class
-from coreflib.language.parsing import one_or_many
+from coreflib.language.parsing import ensure_parsed, one_or_many
 from coreflib.learning import Instance, decision_tree, maximum_entropy, nearby_pairs, soon_instances
 from coreflib.learning.arrays import Array, checked
 from coreflib.learning.classifiers import (
-    check_both_labels,
+    Classifier,
     new_learner,
-    no_and_yes,
     probability_of_yes,
 )
-from coreflib.learning.instances import WINDOW, labels_of
+from coreflib.learning.instances import WINDOW, TrainingText, labels_of
 from coreflib.learning.ranking import best_rows
-from coreflib.learning.saving import learner_data, restored_learner
-from coreflib.models.featured import FeaturedResolver
-from coreflib.models.mention_pair import MentionPair
-from coreflib.models.pairs import scored_candidates
-from coreflib.resolver import MentionSource, Resolver
+from coreflib.mentions import unlabelled_text
+from coreflib.models.mention_pair import training_instances
+from coreflib.models.pairs import candidate_pairs, constrained_scores, decisions, scored_candidates
+from coreflib.resolver import LearnedResolver, MentionSource
 from coreflib.rules.baselines import pronouns_among
 from coreflib.rules.salience.lappin_leass import Window, by_product, highest_score, normalised
+from coreflib.storage import stored
 
 __all__ = [
     "CoTraining",
@@ -165,19 +164,6 @@ def co_train(
     return learners, guesses
 
 
-@dataclass(frozen=True)
-class TwoViews:
-    """Two classifiers as one. The first reads the columns before `split`, the second the rest."""
-
-    learners: Sequence[Any]
-    split: int
-
-    def predict_proba(self, rows: Array) -> Array:
-        """For each row, the mean of their probabilities of "no" and "yes"."""
-        first, second = map(probability_of_yes, self.learners, np.hsplit(rows, [self.split]))
-        return no_and_yes((first + second) / 2)
-
-
 # MERGED models.semisupervised.co_training
 
 _FIRST = "exact_match words_substr gap_dist i_form j_form i_role gender_pair"
@@ -213,7 +199,8 @@ class Guess(NamedTuple):
     anaphor: NounPhrase
 
 
-class CoTraining(MentionPair):
+@dataclass(kw_only=True, eq=False, repr=False)
+class CoTraining(LearnedResolver):
     """A mention-pair model that also learns from `fit(documents, unlabelled=more)`.
 
     In each round, each view labels the `positives` and the `negatives` that it is surest of, in a
@@ -223,32 +210,20 @@ class CoTraining(MentionPair):
 
     instances = staticmethod(closest_or_none)
     pair_filter = staticmethod(plausible)
-    clustering = staticmethod(closest_first)
+    selection = None
 
-    def __init__(
-        self,
-        *,
-        views: Sequence[Sequence[Feature]] = _VIEWS,
-        learner: Any = None,
-        rounds: int = 20,
-        positives: int = 10,
-        negatives: int = 330,
-        pool_size: int = 1200,
-        threshold: float = 0.2,
-        window: int | None = WINDOW,
-        mentions: MentionSource = "parser",
-        random_state: int | None = 0,
-    ) -> None:
-        self.views = views
-        self.learner = learner
-        self.rounds = rounds
-        self.positives = positives
-        self.negatives = negatives
-        self.pool_size = pool_size
-        self.threshold = threshold
-        self.window = window
-        self.mentions = mentions
-        self.random_state = random_state
+    views: Sequence[Sequence[Feature]] = _VIEWS
+    learner: Any = None
+    rounds: int = 20
+    positives: int = 10
+    negatives: int = 330
+    pool_size: int = 1200
+    threshold: float = 0.2
+    window: int | None = WINDOW
+    mentions: MentionSource = "parser"
+    random_state: int | None = 0
+
+    views_: list[Classifier] = stored(lambda self: tuple(map(len, self.views)))
 
     @property
     def features(self) -> Sequence[Feature]:  # type: ignore[override]
@@ -268,15 +243,18 @@ class CoTraining(MentionPair):
         if unlabelled is None:
             given = one_or_many(documents)
             documents, unlabelled = given[::4], [x for n, x in enumerate(given) if n % 4]
-        return super().fit(documents, unlabelled=unlabelled)
+        self._unlabelled = [ensure_parsed(text) for text in one_or_many(unlabelled)]
+        try:
+            return super().fit(documents, unlabelled=self._unlabelled)
+        finally:
+            del self._unlabelled
 
-    def learn(self, documents: Sequence[Document]) -> None:
+    def learn(self, texts: Sequence[TrainingText]) -> None:
         schedule = {n: getattr(self, n) for n in ("rounds", "positives", "negatives", "pool_size")}
         check_bounds(0, **schedule)
         per_round = 2 * (self.positives + self.negatives)
         check_bounds(per_round, pool_size=self.pool_size)
-        rows, labels, _ = self._training_set(list(self.training_texts(documents)))
-        check_both_labels(labels)
+        rows, labels = training_instances(self, texts)
         drawn, origins = self._draw(self.pool_size + self.rounds * per_round)
         if self.rounds and len(drawn) < self.pool_size:
             warnings.warn(
@@ -288,19 +266,18 @@ class CoTraining(MentionPair):
             )
         split = len(self.views[0])
         labelled, unlabelled = np.hsplit(rows, [split]), np.hsplit(drawn, [split])
-        learners, guesses = co_train(self._train, labelled, labels, unlabelled, **schedule)
-        self.learner_ = TwoViews(learners, split)
+        self.views_, guesses = co_train(self._train, labelled, labels, unlabelled, **schedule)
         self.guesses_ = [Guess(view, label, *origins[row]) for view, row, label in guesses]
 
-    def learned(self) -> dict[str, Any]:
-        views = list(map(learner_data, self.learner_.learners))
-        return FeaturedResolver.learned(self) | {"views": views}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        FeaturedResolver.restore(self, learned)
-        saved = zip(learned["views"], self.views, strict=True)
-        learners = [restored_learner(data, len(view)) for data, view in saved]
-        self.learner_ = TwoViews(learners, len(self.views[0]))
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        pairs, X, _ = candidate_pairs(self, document, phrases, self.knowledge_)
+        first, second = map(probability_of_yes, self.views_, np.hsplit(X, [len(self.views[0])]))
+        scores = (first + second) / 2
+        partition = closest_first(constrained_scores(pairs, scores), self.threshold)
+        listed = scored_candidates(pairs, self.features, X, scores) if explain else None
+        return decisions(phrases, partition, listed)
 
     def _train(self, rows: Array, labels: Array) -> Any:
         return new_learner(self.learner, decision_tree(), self.random_state).fit(rows, labels)
@@ -435,7 +412,7 @@ _QUOTES = frozenset(['"', "“", "”", "``", "''"])
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class PronounEM(Resolver):
+class PronounEM(LearnedResolver):
     """Resolves third-person pronouns by tables that it learns without labels.
 
     - `smoothing` is added to the counts of pronouns and of contexts.
@@ -445,7 +422,6 @@ class PronounEM(Resolver):
     `log_likelihoods_` has the likelihood of the training cases after each iteration.
     """
 
-    needs_training = True
     needs_labels = False
 
     iterations: int = 2
@@ -456,9 +432,10 @@ class PronounEM(Resolver):
     lookback: int = 1
     mentions: MentionSource = "parser"
 
-    def learn(self, documents: Sequence[Document]) -> None:
-        self._check_settings()
-        cases = self._training_cases(documents)
+    tables_: Tables = stored(inline=True)
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
+        cases = self._training_cases(texts)
         equal = [normalised([1] * len(case.words)) for case in cases]
         shares = informed_start(cases) if self.informed_start else equal
         self.log_likelihoods_ = []
@@ -470,27 +447,19 @@ class PronounEM(Resolver):
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
-        self._check_settings()
         for choice in self._choices(document, phrases):
             case = _pooled(_case(document, choice), self.tables_.pronouns, self.tables_.known)
             found = [self.tables_.factors(case, j, self.smoothing) for j in range(len(case.words))]
             scored = by_product(choice.allowed, found, self.factors)
             yield highest_score(choice.pronoun, scored + choice.rejected, "the most probable")
 
-    def learned(self) -> dict[str, Any]:
-        return asdict(self.tables_)
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        self._check_settings()
-        self.tables_ = Tables(**learned)
-
-    def _training_cases(self, documents: Sequence[Document]) -> list[PronounCase]:
+    def _training_cases(self, texts: Sequence[TrainingText]) -> list[PronounCase]:
         """Sentences with quotation marks are left out, and what occurs once becomes UNKNOWN."""
         cases = [
-            _case(document, choice)
-            for document in documents
-            for choice in self._choices(document, self.phrases(document))
-            if choice.allowed and not _has_quotes(document, choice.pronoun.sentence)
+            _case(text.document, choice)
+            for text in texts
+            for choice in self._choices(text.document, text.phrases)
+            if choice.allowed and not _has_quotes(text.document, choice.pronoun.sentence)
         ]
         if not cases:
             raise CoreflibError("There is no pronoun with a candidate to learn from. Add texts.")
@@ -511,7 +480,7 @@ class PronounEM(Resolver):
 
         return choices(phrases, self.lookback, objection)
 
-    def _check_settings(self) -> None:
+    def check_settings(self) -> None:
         check_bounds(iterations=self.iterations)
         check_names("factor", self.factors, FACTORS)
         amounts = self.smoothing if isinstance(self.smoothing, list | tuple) else ()
@@ -556,7 +525,7 @@ _AMBIGUOUS_SHARE = 0.2
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class SupervisedTwin(FeaturedResolver):
+class SupervisedTwin(LearnedResolver):
     """The paper's yardstick: the same candidates, features and learner, but labels from a key.
 
     A pronoun takes the candidate with the highest probability, however low that is.
@@ -568,8 +537,10 @@ class SupervisedTwin(FeaturedResolver):
     mentions: MentionSource = "parser"
     random_state: int | None = 0
 
-    def learn(self, documents: Sequence[Document]) -> None:
-        rows, labels, _ = self._instances(documents)
+    learner_: Classifier = stored()
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
+        rows, labels, _ = self._instances(texts)
         self._train(rows, labels)
 
     def decide(
@@ -584,13 +555,6 @@ class SupervisedTwin(FeaturedResolver):
             candidates = [*by_mention.get(pronoun.mention, ()), *rejected]
             yield highest_score(pronoun, candidates, "the most probable")
 
-    def learned(self) -> dict[str, Any]:
-        return super().learned() | learner_data(self.learner_)
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        self.learner_ = restored_learner(learned, len(self.features))
-        super().restore(learned)
-
     def _candidates(
         self, document: Document, phrases: Sequence[NounPhrase]
     ) -> tuple[list[Choice], Pairs]:
@@ -600,12 +564,12 @@ class SupervisedTwin(FeaturedResolver):
         pairs = [(at[p.mention], at[c.pronoun.mention]) for c in found for p in c.allowed[::-1]]
         return found, Pairs.of(document, phrases, pairs)
 
-    def _instances(self, documents: Sequence[Document]) -> tuple[Array, Array, list[int]]:
+    def _instances(self, texts: Sequence[TrainingText]) -> tuple[Array, Array, list[int]]:
         """The pairs' features, their labels if any, and how many pairs each pronoun has."""
         rows, labels, sizes = [], [], []
-        for text, knowledge in self.training_texts(documents):
+        for text in texts:
             found, pairs = self._candidates(text.document, text.phrases)
-            rows.append(feature_matrix(self.features, pairs, knowledge))
+            rows.append(feature_matrix(self.features, pairs, text.statistics))
             labels.append(pairs.labels(text.entities))
             sizes += [len(choice.allowed) for choice in found if choice.allowed]
         return np.vstack(rows), np.concatenate(labels), sizes
@@ -631,9 +595,9 @@ class SelfTraining(SupervisedTwin):
         """Learn from documents or raw texts. Here `unlabelled` is simply more of them."""
         return super().fit(one_or_many(documents) + one_or_many(unlabelled))
 
-    def learn(self, documents: Sequence[Document]) -> None:
+    def learn(self, texts: Sequence[TrainingText]) -> None:
         check_bounds(0, rounds=self.rounds)
-        rows, sizes = self._sample(documents)
+        rows, sizes = self._sample(texts)
         labels = np.repeat(sizes == 1, sizes)  # step 1: only a lone candidate is right
         self._train(rows, labels)  # step 2
         self.changes_: list[int] = []
@@ -645,9 +609,9 @@ class SelfTraining(SupervisedTwin):
             labels = winners
             self._train(rows, labels)  # step 4
 
-    def _sample(self, documents: Sequence[Document]) -> tuple[Array, Array]:
+    def _sample(self, texts: Sequence[TrainingText]) -> tuple[Array, Array]:
         """The pairs of every pronoun with one candidate, and of a fifth of the others."""
-        rows, _, counts = self._instances(documents)
+        rows, _, counts = self._instances(texts)
         sizes = np.array(counts, dtype=int)
         kept, ambiguous = sizes == 1, np.flatnonzero(sizes > 1).tolist()
         wanted = ceil(_AMBIGUOUS_SHARE * len(ambiguous))

@@ -21,7 +21,7 @@ loss exceeds the truth's lead over it. There are far too many answers to list, s
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -31,14 +31,15 @@ from coreflib.clustering import PairScores, heaviest_partition
 from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, check_bounds, check_choice
-from coreflib.features import Feature, Pairs, feature_matrix, get_features
+from coreflib.features import Feature, Pairs, get_features
 from coreflib.language import NounPhrase
-from coreflib.learning.arrays import Array, checked
+from coreflib.learning.arrays import Array
+from coreflib.learning.instances import TrainingText
 from coreflib.learning.linear import Bins
 from coreflib.learning.ranking import indicators
-from coreflib.models.featured import FeaturedResolver
-from coreflib.models.pairs import decisions, scored_candidates
-from coreflib.resolver import MentionSource
+from coreflib.models.pairs import candidate_pairs, decisions, scored_candidates, training_pairs
+from coreflib.resolver import LearnedResolver, MentionSource
+from coreflib.storage import stored
 
 __all__ = ["Graph", "train_perceptron", "train_svm"]
 
@@ -101,7 +102,7 @@ _KINDS = 4  # neither phrase is a pronoun, the anaphor is, the antecedent is, or
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class PartitionResolver(FeaturedResolver):
+class PartitionResolver(LearnedResolver):
     """A subclass writes `train`. `trained_on="pairs"` makes it its own baseline.
 
     The learner then judges each pair alone in training, and the clustering comes only afterwards.
@@ -116,39 +117,34 @@ class PartitionResolver(FeaturedResolver):
     mentions: MentionSource = "learned"
     random_state: int | None = 0
 
+    bins_: Bins = stored()
+    weights_: Array = stored(lambda self: (_KINDS * (self.bins_.size + 1),))
+    pair_filter = None
+
     def train(self, graphs: Sequence[Graph]) -> Array:
         """One weight for each column of the graphs' rows."""
         raise NotImplementedError
 
-    def learn(self, documents: Sequence[Document]) -> None:
+    def learn(self, texts: Sequence[TrainingText]) -> None:
         check_choice("`trained_on`", self.trained_on, ("partitions", "pairs"))
-        self.weights_ = self.train(self._graphs(documents))
+        self.weights_ = self.train(self._graphs(texts))
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
-        pairs = Pairs.within(document, phrases, self.window)
-        rows = feature_matrix(self.features, pairs, self.knowledge_)
+        pairs, rows, _ = candidate_pairs(self, document, phrases, self.knowledge_)
         values = self._indicators(pairs, rows) @ self.weights_ - self.threshold
         scores = PairScores(len(phrases), pairs.antecedents, pairs.anaphors, values)
         listed = scored_candidates(pairs, self.features, rows, values) if explain else None
         return decisions(phrases, heaviest_partition(scores), listed)
 
-    def learned(self) -> dict[str, Any]:
-        return super().learned() | {"bins": asdict(self.bins_), "weights": self.weights_.tolist()}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        super().restore(learned)
-        self.bins_ = Bins.from_data(learned["bins"], len(self.features))
-        self.weights_ = checked(learned["weights"], (_KINDS * (self.bins_.size + 1),))
-
-    def _graphs(self, documents: Sequence[Document]) -> list[Graph]:
-        training = self._training_pairs(documents, self.window)
-        self.bins_ = Bins.of(np.vstack([each.rows for each in training]))
+    def _graphs(self, texts: Sequence[TrainingText]) -> list[Graph]:
+        training = training_pairs(self, texts)
+        self.bins_ = Bins.of(np.vstack([each.X for each in training]))
         whole = self.trained_on == "partitions"
         return [
             Graph(p.antecedents, p.anaphors, self._indicators(p, rows), truth, whole)
-            for _, p, rows, truth in training
+            for p, rows, truth, _ in training
             if len(p)
         ]
 

@@ -66,7 +66,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from math import comb
-from typing import Any
 
 import numpy as np
 from scipy.special import logsumexp
@@ -81,10 +80,11 @@ from coreflib.features.declaration import index_pairs
 from coreflib.language import Agreement, Gender, NounPhrase, Number
 from coreflib.language.agreement import PRONOUNS, words
 from coreflib.language.noun_phrases import KINDS, head_index
-from coreflib.learning.arrays import Array, checked
-from coreflib.learning.instances import WINDOW, entities_of
+from coreflib.learning.arrays import Array
+from coreflib.learning.instances import WINDOW, TrainingText, entities_of
 from coreflib.models.pairs import decisions, scored_candidates
-from coreflib.resolver import MentionSource, Resolver
+from coreflib.resolver import LearnedResolver, MentionSource
+from coreflib.storage import stored
 
 __all__ = ["EntitySampler", "HaghighiKlein", "MarkovNetwork", "PartitionEM", "PoonDomingos"]
 
@@ -94,10 +94,9 @@ __all__ = ["EntitySampler", "HaghighiKlein", "MarkovNetwork", "PartitionEM", "Po
 Text = tuple[Document, list[NounPhrase]]
 
 
-class Unsupervised(Resolver):
+class Unsupervised(LearnedResolver):
     """Has few parameters and slow inference, so it learns from `max_documents` random ones."""
 
-    needs_training = True
     needs_labels = False
     iterations: int
     max_documents: int
@@ -107,12 +106,15 @@ class Unsupervised(Resolver):
         """In the order of their heads, so that *his brother* does not come before *his*."""
         return sorted(super().phrases(document), key=lambda p: (p.head, len(p.words)))
 
-    def texts(self, documents: Sequence[Document]) -> list[Text]:
+    def texts(self, documents: Sequence[TrainingText]) -> list[Text]:
         """The documents to learn from, with their phrases."""
         check_bounds(max_documents=self.max_documents)
         check_bounds(0, iterations=self.iterations)
         order = np.random.default_rng(self.random_state).permutation(len(documents))
-        texts = [(documents[at], self.phrases(documents[at])) for at in order[: self.max_documents]]
+        drawn = (documents[at] for at in order[: self.max_documents])
+        texts = [
+            (each.key, sorted(each.phrases, key=lambda p: (p.head, len(p.words)))) for each in drawn
+        ]
         if not any(len(phrases) > 1 for _, phrases in texts):
             raise CoreflibError("Training needs a document with at least two mentions.")
         return [(document, phrases) for document, phrases in texts if phrases]
@@ -249,7 +251,10 @@ class HaghighiKlein(Unsupervised):
     mentions: MentionSource = "parser"
     random_state: int | None = 0
 
-    def learn(self, documents: Sequence[Document]) -> None:
+    salience_: Array = stored((len(RANKS), len(KINDS)), least=0)
+    profiles_: Array = stored(SHAPE, least=0)
+
+    def learn(self, documents: Sequence[TrainingText]) -> None:
         random = np.random.default_rng(self.random_state)
         states = [(phrases, first_guess(phrases)) for _, phrases in self.texts(documents)]
         self.salience_, self.profiles_ = np.zeros((5, 3)), np.zeros(SHAPE)
@@ -274,13 +279,6 @@ class HaghighiKlein(Unsupervised):
             reason = "the last sample has " + ("them in one entity" if antecedent else "it as new")
             yield Decision(phrase.mention, antecedent, listed, reason)
             latest[entity] = phrase
-
-    def learned(self) -> dict[str, Any]:
-        return {"salience": self.salience_.tolist(), "profiles": self.profiles_.tolist()}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        self.salience_ = checked(learned["salience"], (len(RANKS), len(KINDS)), least=0)
-        self.profiles_ = checked(learned["profiles"], SHAPE, least=0)
 
 
 def salience(earlier: Array, size: int) -> Array:
@@ -410,12 +408,14 @@ class PartitionEM(Unsupervised):
     mentions: MentionSource = "parser"
     random_state: int | None = 0
 
+    counts_: Array = stored((2, *GROUPS), least=0)
+
     @property
     def needs_labels(self) -> bool:  # type: ignore[override]
         """Only if it is to start from labelled documents."""
         return bool(self.seed_documents)
 
-    def learn(self, documents: Sequence[Document]) -> None:
+    def learn(self, documents: Sequence[TrainingText]) -> None:
         check_bounds(n_best=self.n_best)
         check_choice("kind of weights", self.weights, ("search", "model"))
         texts = [self._pairs(*text) for text in self.texts(documents)]
@@ -455,20 +455,14 @@ class PartitionEM(Unsupervised):
         rows = feature_matrix(features, pairs)
         return decisions(phrases, best, scored_candidates(pairs, features, rows, scores.values))
 
-    def learned(self) -> dict[str, Any]:
-        return {"counts": self.counts_.tolist()}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        self.counts_ = checked(learned["counts"], (2, *GROUPS), least=0)
-
     def _pairs(self, document: Document, phrases: Sequence[NounPhrase]) -> tuple[Pairs, Array]:
         pairs = Pairs.within(document.without_annotation(), phrases, self.window)
         return pairs, feature_cells(pairs)
 
-    def _seed_counts(self, documents: Sequence[Document]) -> Array:
+    def _seed_counts(self, documents: Sequence[TrainingText]) -> Array:
         """The one place where labels are read."""
         check_bounds(seed_documents=self.seed_documents)
-        seeds = self.texts([each for each in documents if each.chains])[: self.seed_documents]
+        seeds = self.texts([each for each in documents if each.key.chains])[: self.seed_documents]
         if len(seeds) < self.seed_documents:
             raise CoreflibError(f"Only {len(seeds)} can be used. Ask for fewer `seed_documents`.")
         counts = []
@@ -538,7 +532,9 @@ class PoonDomingos(Unsupervised):
     mentions: MentionSource = "parser"
     random_state: int | None = 0
 
-    def learn(self, documents: Sequence[Document]) -> None:
+    profiles_: Array = stored(SHAPE, least=0)
+
+    def learn(self, documents: Sequence[TrainingText]) -> None:
         texts, random = self.texts(documents), np.random.default_rng(self.random_state)
         self.profiles_ = np.zeros(SHAPE)
         for _ in range(self.iterations):
@@ -570,12 +566,6 @@ class PoonDomingos(Unsupervised):
             if min(network.block_of[at]) < at:
                 reason = "an appositive or predicate nominal must corefer"
             yield Decision(phrase.mention, earlier[-1] if earlier else None, listed, reason)
-
-    def learned(self) -> dict[str, Any]:
-        return {"profiles": self.profiles_.tolist()}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        self.profiles_ = checked(learned["profiles"], SHAPE, least=0)
 
 
 class MarkovNetwork:

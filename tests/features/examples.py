@@ -11,9 +11,9 @@ import pytest
 
 import coreflib
 from coreflib.features import Pairs, get_features
-from coreflib.features.declaration import unlabelled_text
 from coreflib.language import describe
 from coreflib.learning.instances import TrainingText
+from coreflib.mentions import unlabelled_text
 
 labelled = cache(coreflib.labelled)
 

@@ -1,8 +1,8 @@
 import coreflib
 from coreflib.features import get_features
-from coreflib.features.declaration import unlabelled_text
 from coreflib.features.other import Anaphoricity
 from coreflib.learning.instances import TrainingText
+from coreflib.mentions import unlabelled_text
 from tests.features.examples import pair_in
 
 PRONOUN = "[Ada]1 bought [a boat]2. [She]1 smiled."

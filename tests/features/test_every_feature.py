@@ -9,8 +9,8 @@ import pytest
 
 import coreflib
 from coreflib.features import FAMILIES, Pairs, get_features
-from coreflib.features.declaration import cross_fit, unlabelled_text
-from coreflib.learning.instances import TrainingText
+from coreflib.learning.instances import TrainingText, cross_fit
+from coreflib.mentions import unlabelled_text
 
 SELF_CONTAINED = [
     pytest.param(each, id=each.name, marks=[pytest.mark.needs("wordnet")] * each.needs_wordnet)

@@ -4,10 +4,9 @@ import pytest
 
 import coreflib
 from coreflib.features import Pairs, get_features
-from coreflib.features.declaration import cross_fit
 from coreflib.features.other import HeadPairs
 from coreflib.language import describe
-from coreflib.learning.instances import TrainingText
+from coreflib.learning.instances import TrainingText, cross_fit
 from tests.features.examples import check, labelled, names_in, pair_in
 
 CORPUS = ["[A ferry]1 left [the port]2. [The boat]1 sank."]  # one of three pairs corefers

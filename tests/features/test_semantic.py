@@ -13,7 +13,7 @@ from coreflib.features.corpus_semantics import (
     associations,
     easy_resolutions,
 )
-from coreflib.features.declaration import unlabelled_text
+from coreflib.mentions import unlabelled_text
 from tests.features.examples import check, knowledge_from, labelled, names_in, pair_in
 
 CORPUS = [

@@ -2,9 +2,9 @@ import pytest
 
 import coreflib
 from coreflib.features import Pairs, get_features
-from coreflib.features.declaration import unlabelled_text
 from coreflib.language import c_commands
 from coreflib.language.constraints import Binding
+from coreflib.mentions import unlabelled_text
 from coreflib.rules import Hobbs
 from coreflib.rules.centering import LRC
 from coreflib.rules.precision import Sieve

@@ -5,8 +5,8 @@ from coreflib.corpora import temporary_wikipedia
 from coreflib.course import available_features
 from coreflib.errors import MissingResource
 from coreflib.features import Pairs, get_features
-from coreflib.features.declaration import unlabelled_text
 from coreflib.language.wordnet import Gloss
+from coreflib.mentions import unlabelled_text
 from tests.features.examples import check, labelled, pair_in
 
 CASES = {

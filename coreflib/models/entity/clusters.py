@@ -22,7 +22,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,13 +31,14 @@ from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.features import Feature, Pairs, feature_matrix, get_features
-from coreflib.features.declaration import UNKNOWN, Filter, Knowledge, Statistic, index_pairs
+from coreflib.features.declaration import UNKNOWN, index_pairs
 from coreflib.language import NounPhrase
 from coreflib.language.noun_phrases import KINDS
 from coreflib.learning.arrays import Array
+from coreflib.learning.instances import Knowledge
 from coreflib.learning.ranking import runs
-from coreflib.models.featured import FeaturedResolver
 from coreflib.models.mention_pair import best_features
+from coreflib.models.pairs import candidate_pairs
 
 # MERGED features.clusters
 
@@ -149,10 +150,11 @@ class CandidateClusters:
         cluster_features: Sequence[Feature],
         predicates: Sequence[str],
         knowledge: Knowledge | None = None,
+        matrix: Array | None = None,
     ) -> Self:
         """Compute every pair feature once. Only the grouping depends on the partition."""
         distinct = list(dict.fromkeys([*features, *cluster_features]))
-        matrix = feature_matrix(distinct, pairs, knowledge)
+        matrix = feature_matrix(distinct, pairs, knowledge) if matrix is None else matrix
         values = (
             np.ascontiguousarray(matrix[:, [distinct.index(each) for each in wanted]])
             for wanted in (features, cluster_features)
@@ -214,75 +216,60 @@ CLUSTER_FEATURES = get_features(
 _MEMBERS_NOTED, _FEATURES_NOTED = 4, 4
 
 
-class IncrementalResolver(FeaturedResolver):
-    """A subclass has the settings below, and writes `score` and `search`."""
+def candidate_clusters(
+    model: Any,
+    document: Document,
+    phrases: Sequence[NounPhrase],
+    statistics: Knowledge,
+    anaphoricity: Any = None,
+) -> tuple[CandidateClusters, Array | None]:
+    """A document's candidate pairs, ready to be grouped, and any probabilities of anaphoricity."""
+    distinct = list(dict.fromkeys([*model.features, *model.cluster_features]))
+    pairs, X, p_anaphoric = candidate_pairs(
+        model, document, phrases, statistics, anaphoricity, distinct
+    )
+    settings = model.features, model.cluster_features, model.predicates
+    return CandidateClusters.of(pairs, *settings, matrix=X), p_anaphoric
 
-    cluster_features: Sequence[Feature]
-    predicates: Sequence[str]
-    pair_filter: Filter | None
-    window: int | None
 
-    def score(self, candidates: CandidateClusters, options: Options) -> Array:
-        """How good each option is."""
-        raise NotImplementedError
+def cluster_feature_names(model: Any) -> list[str]:
+    """The name of each column in an option's row."""
+    predicates_named(model.predicates)
+    derived = column_names(model.predicates, [each.name for each in model.cluster_features])
+    return [*(each.name for each in model.features), *derived]
 
-    def search(self, candidates: CandidateClusters) -> tuple[Array, Sequence[str]]:
-        """Each phrase's cluster label, and the reason for it."""
-        raise NotImplementedError
 
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterator[Decision]:
-        candidates = self.candidates(document, phrases, self.knowledge_)
-        labels, reasons = self.search(candidates)
-        listed = self._listed(candidates, labels) if explain else {}
-        pairs = candidates.pairs
-        own = labels[pairs.anaphors]
-        inside = (labels[pairs.antecedents] == own) & (own != NO_MENTION)
-        ends = pairs.anaphors[inside].tolist(), pairs.antecedents[inside].tolist()
-        closest = dict(zip(*ends, strict=True))
-        for at, phrase in enumerate(phrases):
-            antecedent = phrases[closest[at]].mention if at in closest else None
-            yield Decision(phrase.mention, antecedent, tuple(listed.get(at, ())), reasons[at])
+def cluster_decisions(
+    model: Any, candidates: CandidateClusters, labels: Array, reasons: Sequence[str], explain: bool
+) -> Iterator[Decision]:
+    """Link each mention to the closest in its cluster. The model's `score` rates the options."""
+    pairs, listed = candidates.pairs, _listed(model, candidates, labels) if explain else {}
+    own = labels[pairs.anaphors]
+    inside = (labels[pairs.antecedents] == own) & (own != NO_MENTION)
+    ends = pairs.anaphors[inside].tolist(), pairs.antecedents[inside].tolist()
+    closest = dict(zip(*ends, strict=True))
+    for at, phrase in enumerate(pairs.phrases):
+        antecedent = pairs.phrases[closest[at]].mention if at in closest else None
+        yield Decision(phrase.mention, antecedent, tuple(listed.get(at, ())), reasons[at])
 
-    def candidates(
-        self, document: Document, phrases: Sequence[NounPhrase], knowledge: Knowledge
-    ) -> CandidateClusters:
-        """A document's candidate pairs, from which the options are made."""
-        pairs = Pairs.within(document, phrases, self.window, self.pair_filter)
-        settings = self.features, self.cluster_features, self.predicates
-        return CandidateClusters.of(pairs, *settings, knowledge)
 
-    def feature_names(self) -> list[str]:
-        """The name of each column in an option's row."""
-        predicates_named(self.predicates)
-        features = self.cluster_features
-        if not isinstance(features, Sequence) or not all(isinstance(f, Feature) for f in features):
-            raise CoreflibError("`cluster_features` must list features. See get_features.")
-        derived = column_names(self.predicates, [each.name for each in features])
-        return [*(each.name for each in self.features), *derived]
-
-    def _listed(self, candidates: CandidateClusters, labels: Array) -> dict[int, list[Candidate]]:
-        """The options that the search saw: they depend only on the phrases before each anaphor."""
-        options, phrases = candidates.given(labels), candidates.pairs.phrases
-        members = defaultdict(list)
-        for i, j in index_pairs(candidates.pairs):
-            members[j, labels[i]].append(phrases[i].text)
-        noted = slice(len(self.features), len(self.features) + _FEATURES_NOTED)
-        names, listed = self.feature_names()[noted], defaultdict(list)
-        scores = self.score(candidates, options)
-        columns = options.anaphors, options.closest, scores, options.rows[:, noted]
-        for j, i, score, row in zip(*(column[::-1].tolist() for column in columns), strict=True):
-            texts = members[j, labels[i]]
-            shown = ["…"] * (len(texts) > _MEMBERS_NOTED) + texts[-_MEMBERS_NOTED:]
-            values = (f"{name}={value:.3g}" for name, value in zip(names, row, strict=True))
-            note = ", ".join([f"[{' = '.join(shown)}]", *values])
-            listed[j].append(Candidate(phrases[i].mention, score, note=note))
-        return listed
-
-    def _statistics(self) -> list[type[Statistic]]:
-        self.feature_names()  # refuses bad settings before anything is fitted
-        return [f.statistic for f in (*self.features, *self.cluster_features) if f.statistic]
+def _listed(model: Any, candidates: CandidateClusters, labels: Array) -> dict[int, list[Candidate]]:
+    """The options that the search saw: they depend only on the phrases before each anaphor."""
+    options, phrases = candidates.given(labels), candidates.pairs.phrases
+    members = defaultdict(list)
+    for i, j in index_pairs(candidates.pairs):
+        members[j, labels[i]].append(phrases[i].text)
+    noted = slice(len(model.features), len(model.features) + _FEATURES_NOTED)
+    names, listed = model.feature_names()[noted], defaultdict(list)
+    scores = model.score(candidates, options)
+    columns = options.anaphors, options.closest, scores, options.rows[:, noted]
+    for j, i, score, row in zip(*(column[::-1].tolist() for column in columns), strict=True):
+        texts = members[j, labels[i]]
+        shown = ["…"] * (len(texts) > _MEMBERS_NOTED) + texts[-_MEMBERS_NOTED:]
+        values = (f"{name}={value:.3g}" for name, value in zip(names, row, strict=True))
+        note = ", ".join([f"[{' = '.join(shown)}]", *values])
+        listed[j].append(Candidate(phrases[i].mention, score, note=note))
+    return listed
 
 
 def left_to_right(candidates: CandidateClusters, choose: Callable[[Options], int | None]) -> Array:

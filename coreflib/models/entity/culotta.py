@@ -20,9 +20,9 @@ pass each test, since such counts simply add up when two sets are merged.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -31,16 +31,17 @@ from sklearn.utils import check_random_state
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, check_bounds
-from coreflib.features import Feature, Pairs, feature_matrix, near_or_alike
+from coreflib.features import Feature, Pairs, near_or_alike
 from coreflib.features.declaration import Filter
 from coreflib.language import NounPhrase
-from coreflib.learning.arrays import Array, checked
-from coreflib.learning.instances import WINDOW, labels_of
+from coreflib.learning.arrays import Array
+from coreflib.learning.instances import WINDOW, TrainingText, labels_of
 from coreflib.learning.linear import Bins
 from coreflib.models.entity.clusters import PAIR_FEATURES
 from coreflib.models.entity.online import AveragedWeights
-from coreflib.models.featured import FeaturedResolver
-from coreflib.resolver import MentionSource
+from coreflib.models.pairs import candidate_pairs, training_pairs
+from coreflib.resolver import LearnedResolver, MentionSource
+from coreflib.storage import stored
 
 # MERGED models.entity.merging
 
@@ -147,7 +148,7 @@ class Agenda:
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Culotta(FeaturedResolver):
+class Culotta(LearnedResolver):
     """Merging stops when no set would score above the `threshold`. We tuned that on dev."""
 
     features: Sequence[Feature] = PAIR_FEATURES
@@ -158,15 +159,19 @@ class Culotta(FeaturedResolver):
     mentions: MentionSource = "learned"
     random_state: int | None = 0
 
-    def learn(self, documents: Sequence[Document]) -> None:
+    bins_: Bins = stored()
+    weights_: Array = stored(lambda self: (set_width(self.bins_.size),))
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
         check_bounds(epochs=self.epochs)
-        training = self._training_pairs(documents, self.window, self.pair_filter)
-        self.bins_ = Bins.of(np.vstack([each.rows for each in training]))
+        training = training_pairs(self, texts)
+        self.bins_ = Bins.of(np.vstack([each.X for each in training]))
         weights = AveragedWeights(set_width(self.bins_.size))
         shuffled = check_random_state(self.random_state).permutation
         for _epoch in range(self.epochs):
-            for text, pairs, rows, _ in (training[index] for index in shuffled(len(training))):
-                tests, key = self.bins_.indicators(rows), labels_of(text.entities)
+            for at in shuffled(len(training)):
+                pairs, X, _, _ = training[at]
+                tests, key = self.bins_.indicators(X), labels_of(texts[at].entities)
                 found = list(constraints(pairs, tests, key, weights.current))
                 for index in shuffled(len(found)):
                     weights.add(mira_step(weights.current, found[index].astype(float)))
@@ -179,8 +184,8 @@ class Culotta(FeaturedResolver):
         """A merge is shown as a decision about the first phrase of its later set."""
         if not isinstance(self.threshold, Real) or not np.isfinite(self.threshold):
             raise CoreflibError(f"`threshold` must be a finite number, not {self.threshold!r}.")
-        pairs = Pairs.within(document, phrases, self.window, self.pair_filter)
-        tests = self.bins_.indicators(feature_matrix(self.features, pairs, self.knowledge_))
+        pairs, X, _ = candidate_pairs(self, document, phrases, self.knowledge_)
+        tests = self.bins_.indicators(X)
         agenda, made, refused = Agenda(len(phrases), self.weights_), [], defaultdict(list)
         for _ in agenda.stretches(pairs, tests):
             while agenda.scores.max() > self.threshold:
@@ -189,14 +194,6 @@ class Culotta(FeaturedResolver):
                 first, second = agenda.ends[merge].tolist()
                 refused[second].append(Merge(first, second, float(agenda.scores[merge])))
         return _decisions(phrases, made, refused, self.threshold)
-
-    def learned(self) -> dict[str, Any]:
-        return super().learned() | {"bins": asdict(self.bins_), "weights": self.weights_.tolist()}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        self.bins_ = Bins.from_data(learned["bins"], len(self.features))
-        self.weights_ = checked(learned["weights"], (set_width(self.bins_.size),))
-        super().restore(learned)
 
 
 def constraints(pairs: Pairs, tests: csr_array, key: Array, weights: Array) -> Iterator[Array]:

@@ -18,21 +18,22 @@ Beam search from left to right, and learning from its errors (Daumé & Marcu 200
 """
 
 import zlib
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.utils import check_random_state
 
+from coreflib.decisions import Decision
 from coreflib.document import Document, cross
 from coreflib.errors import CoreflibError, check_bounds
 from coreflib.features import Feature, near_or_alike
 from coreflib.features.declaration import Filter, index_pairs
 from coreflib.language import NounPhrase
 from coreflib.language.noun_phrases import KINDS
-from coreflib.learning.arrays import Array, checked
-from coreflib.learning.instances import WINDOW
+from coreflib.learning.arrays import Array
+from coreflib.learning.instances import WINDOW, TrainingText
 from coreflib.learning.linear import MOST_BINS, Bins
 from coreflib.mentions import Clues, candidate_spans
 from coreflib.models.entity.clusters import (
@@ -40,11 +41,14 @@ from coreflib.models.entity.clusters import (
     NO_MENTION,
     PAIR_FEATURES,
     CandidateClusters,
-    IncrementalResolver,
     Options,
+    candidate_clusters,
+    cluster_decisions,
+    cluster_feature_names,
 )
 from coreflib.models.entity.online import AveragedWeights
-from coreflib.resolver import MentionSource
+from coreflib.resolver import LearnedResolver, MentionSource
+from coreflib.storage import stored
 
 # MERGED models.entity.moves
 
@@ -253,7 +257,7 @@ def _update(weights: AveragedWeights, right: list[Any], wrong: list[Any]) -> Non
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class DaumeMarcu(IncrementalResolver):
+class DaumeMarcu(LearnedResolver):
     """With `detect`, the search may also pass a phrase over as no mention, and learns when to.
 
     After training, `updates_` holds the number of updates in each epoch.
@@ -271,23 +275,28 @@ class DaumeMarcu(IncrementalResolver):
     mentions: MentionSource = "learned"
     random_state: int | None = 0
 
-    def learn(self, documents: Sequence[Document]) -> None:
+    pair_bins_: Bins = stored(lambda self: (len(self.features),))
+    member_bins_: Bins = stored(lambda self: (len(self.cluster_features),))
+    weights_: Array = stored(lambda self: (weight_count(len(self.feature_names())),))
+    feature_names = cluster_feature_names
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
         check_bounds(beam=self.beam, epochs=self.epochs)
         found = [
-            (self.candidates(text.document, text.phrases, knowledge), text.entities)
-            for text, knowledge in self.training_texts(documents)
+            (candidate_clusters(self, t.document, t.phrases, t.statistics)[0], t.entities)
+            for t in texts
         ]
         if not any(len(candidates.pairs) for candidates, _ in found):
             raise CoreflibError("Training needs pairs of phrases. Add documents with chains.")
         self.pair_bins_ = Bins.of(np.vstack([c.pair_values for c, _ in found]))
         self.member_bins_ = Bins.of(np.vstack([c.member_values for c, _ in found]))
         spaces = [(self._space(candidates), entities) for candidates, entities in found]
-        texts = [(space, space.right_labels(entities)) for space, entities in spaces]
+        tasks = [(space, space.right_labels(entities)) for space, entities in spaces]
         weights = AveragedWeights(weight_count(len(self.feature_names())))
         shuffled = check_random_state(self.random_state).permutation
         self.updates_ = [0] * self.epochs
         for epoch in range(self.epochs):
-            for space, right in (texts[index] for index in shuffled(len(texts))):
+            for space, right in (tasks[index] for index in shuffled(len(tasks))):
                 self.updates_[epoch] += learn_by_search(space, right, weights, self.beam)
         self.weights_ = weights.average
 
@@ -302,21 +311,15 @@ class DaumeMarcu(IncrementalResolver):
         starts = space.starting(options.anaphors, joins.shape[1])
         return self.weights_[joins].sum(axis=1) - self.weights_[starts].sum(axis=1)
 
-    def search(self, candidates: CandidateClusters) -> tuple[Array, Sequence[str]]:
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
         check_bounds(beam=self.beam)
+        candidates, _ = candidate_clusters(self, document, phrases, self.knowledge_)
         labels = beam_search(self._space(candidates), self.weights_, self.beam)
-        reasons = "on the best path", "the best path passes it over, as no mention"
-        return labels, [reasons[label == NO_MENTION] for label in labels.tolist()]
-
-    def learned(self) -> dict[str, Any]:
-        bins = {"pair_bins": asdict(self.pair_bins_), "member_bins": asdict(self.member_bins_)}
-        return super().learned() | bins | {"weights": self.weights_.tolist()}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        self.pair_bins_ = Bins.from_data(learned["pair_bins"], len(self.features))
-        self.member_bins_ = Bins.from_data(learned["member_bins"], len(self.cluster_features))
-        self.weights_ = checked(learned["weights"], (weight_count(len(self.feature_names())),))
-        super().restore(learned)
+        told = "on the best path", "the best path passes it over, as no mention"
+        reasons = [told[label == NO_MENTION] for label in labels.tolist()]
+        return cluster_decisions(self, candidates, labels, reasons, explain)
 
     def _space(self, candidates: CandidateClusters) -> SearchSpace:
         """Bins keep the order of values, so they can be found once, before ALL and ANY apply."""

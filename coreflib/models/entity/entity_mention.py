@@ -18,44 +18,47 @@ is seen through its members among the candidate pairs. By default, pronouns, nam
 each have their own weights, as in Denis & Baldridge (2008).
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
-from coreflib.anaphoricity.discourse_new import untrained_copy
 from coreflib.clustering.bell_tree import bell_tree_levels, best_path
 from coreflib.clustering.optimal import ALMOST_ZERO
+from coreflib.decisions import Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, check_bounds, check_choice
-from coreflib.features import Feature, Pairs, get_features, luo_features, near_or_alike
-from coreflib.features.declaration import Filter, Knowledge
+from coreflib.features import Feature, get_features, luo_features, near_or_alike
+from coreflib.features.declaration import Filter
 from coreflib.language import NounPhrase
 from coreflib.language.noun_phrases import KINDS
 from coreflib.learning import decision_tree, maximum_entropy
 from coreflib.learning.arrays import Array
-from coreflib.learning.classifiers import new_learner, probability_of_yes
-from coreflib.learning.instances import WINDOW, labels_of
+from coreflib.learning.classifiers import Classifier, new_learner, probability_of_yes
+from coreflib.learning.instances import WINDOW, TrainingText, labels_of
 from coreflib.learning.ranking import Ranker, maximum_entropy_ranker
-from coreflib.learning.saving import learner_data, restored_learner
 from coreflib.models.entity.clusters import (
     CLUSTER_FEATURES,
     PAIR_FEATURES,
     CandidateClusters,
-    IncrementalResolver,
     Options,
     best,
+    candidate_clusters,
+    cluster_decisions,
+    cluster_feature_names,
     left_to_right,
 )
-from coreflib.resolver import MentionSource
+from coreflib.models.pairs import trained_filter
+from coreflib.resolver import LearnedResolver, MentionSource
+from coreflib.storage import stored
 
 # MERGED models.entity.entity_mention
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class EntityMention(IncrementalResolver):
+class EntityMention(LearnedResolver):
     """An entity-mention resolver. A cluster is seen through its members among the candidate pairs.
 
     - `features` describe the phrase and the cluster's closest member.
@@ -83,52 +86,52 @@ class EntityMention(IncrementalResolver):
     mentions: MentionSource = "learned"
     random_state: int | None = 0
 
-    def learn(self, documents: Sequence[Document]) -> None:
-        self._check_settings()
+    learner_: Classifier = stored()
+    feature_names = cluster_feature_names
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
         learner = new_learner(self.learner, maximum_entropy(), self.random_state)
         rows, answers = [], []
-        for text, knowledge in self.training_texts(documents):
+        for text in texts:
+            # 1. Pair each mention with the key's clusters, as far as they have been read.
             labels = labels_of(text.entities)
-            options = super().candidates(text.document, text.phrases, knowledge).given(labels)
-            is_right = labels[options.closest] == labels[options.anaphors]
-            kept = _between(options, is_right) if self.instances == "between" else slice(None)
+            candidates, _ = candidate_clusters(self, text.document, text.phrases, text.statistics)
+            options = candidates.given(labels)
+            is_own = labels[options.closest] == labels[options.anaphors]
+            kept = _between(options, is_own) if self.instances == "between" else slice(None)
             rows.append(options.rows[kept])
-            answers.append(is_right[kept])
-        if len(np.unique(np.concatenate(answers))) < 2:
+            answers.append(is_own[kept])
+        # 2. Fit a classifier that says whether a mention belongs to a cluster.
+        X, y = np.vstack(rows), np.concatenate(answers)
+        if y.all() or not y.any():
             raise CoreflibError("Training needs right clusters and wrong ones. Add documents.")
-        self.learner_ = learner.fit(np.vstack(rows), np.concatenate(answers))
+        self.learner_ = learner.fit(X, y)
 
-    def candidates(
-        self, document: Document, phrases: Sequence[NounPhrase], knowledge: Knowledge
-    ) -> CandidateClusters:
-        found = super().candidates(document, phrases, knowledge)
-        return replace(found, each_member=self.reference == "best")
-
-    def score(self, candidates: CandidateClusters, options: Options) -> Array:
-        return probability_of_yes(self.learner_, options.rows)
-
-    def search(self, candidates: CandidateClusters) -> tuple[Array, Sequence[str]]:
-        self._check_settings()
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        candidates, _ = candidate_clusters(self, document, phrases, self.knowledge_)
+        candidates = replace(candidates, each_member=self.reference == "best")
 
         def choose(options: Options) -> int | None:
+            """The best of the clusters so far, which are now the model's own, if any will do."""
             scores = self.score(candidates, options)
             return best(scores) if scores.max() > self.threshold else None
 
+        labels = (
+            left_to_right(candidates, choose) if self.beam == 1 else self._bell_tree(candidates)
+        )
+        return cluster_decisions(self, candidates, labels, self._reasons(labels), explain)
+
+    def score(self, candidates: CandidateClusters, options: Options) -> Array:
+        """The probability that each mention belongs to that cluster."""
+        return probability_of_yes(self.learner_, options.rows)
+
+    def _reasons(self, labels: Array) -> list[str]:
         if self.beam > 1:
-            reason = "on the best path through the Bell tree"
-            return self._bell_tree(candidates), [reason] * candidates.size
-        labels = left_to_right(candidates, choose)
-        starts = labels == np.arange(candidates.size)
+            return ["on the best path through the Bell tree"] * len(labels)
         reasons = "its cluster scores best", f"no cluster scores above {self.threshold:g}"
-        return labels, [reasons[is_first] for is_first in starts.tolist()]
-
-    def learned(self) -> dict[str, Any]:
-        return super().learned() | learner_data(self.learner_)
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        self._check_settings()
-        self.learner_ = restored_learner(learned, len(self.feature_names()))
-        super().restore(learned)
+        return [reasons[label == at] for at, label in enumerate(labels.tolist())]
 
     def _bell_tree(self, candidates: CandidateClusters) -> Array:
         def link(anaphor: int, labels: Array) -> Array:
@@ -141,7 +144,9 @@ class EntityMention(IncrementalResolver):
         threshold = min(max(self.threshold, ALMOST_ZERO), 1 - ALMOST_ZERO)
         return best_path(bell_tree_levels(candidates.size, link, threshold, self.beam))[0]
 
-    def _check_settings(self) -> None:
+    def check_settings(self) -> None:
+        super().check_settings()
+        self.feature_names()  # refuses unknown predicates
         check_bounds(beam=self.beam)
         check_choice("reference", self.reference, ("closest", "best"))
         check_choice("kind of instances", self.instances, ("all", "between"))
@@ -210,7 +215,7 @@ def yang(**changes: Any) -> EntityMention:
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class ClusterRanker(IncrementalResolver):
+class ClusterRanker(LearnedResolver):
     """A cluster ranker. For the settings that describe a cluster, see `EntityMention`.
 
     - `anaphoricity=None` is the joint model. A classifier, such as `AnaphoricityClassifier()`,
@@ -230,80 +235,60 @@ class ClusterRanker(IncrementalResolver):
     window: int | None = WINDOW
     mentions: MentionSource = "learned"
 
-    def learn(self, documents: Sequence[Document]) -> None:
-        classifier = untrained_copy(self.anaphoricity)
-        texts, parts, phrases_so_far = [], [], 0
-        for text, knowledge in self.training_texts(documents):
+    ranker_: Ranker = stored()
+    anaphoricity_: Any = stored()
+    fixed_by_training = ("anaphoricity", "specialised")
+    feature_names = cluster_feature_names
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
+        parts, mentions_so_far = [], 0
+        for text in texts:
+            # 1. One group of rows for each mention: the key's clusters so far, and which is right.
             labels = labels_of(text.entities)
-            candidates = self.candidates(text.document, text.phrases, knowledge)
+            candidates, _ = candidate_clusters(self, text.document, text.phrases, text.statistics)
             options = candidates.given(labels)
-            is_right = labels[options.closest] == labels[options.anaphors]
-            groups = phrases_so_far + options.anaphors
-            parts.append((options.rows, groups, is_right, self._kinds(candidates, options)))
-            texts.append(text)
-            phrases_so_far += len(labels)
+            y = labels[options.closest] == labels[options.anaphors]
+            groups = mentions_so_far + options.anaphors
+            parts.append((options.rows, groups, y, self._kinds(candidates, options)))
+            mentions_so_far += len(labels)
+        # 2. Fit the mention ranker's model to those groups.
         self.ranker_ = maximum_entropy_ranker(
             *map(np.concatenate, zip(*parts, strict=True)),
-            kind_count=self._kind_count,
+            kind_count=self.kind_count,
             may_abstain=self.anaphoricity is None,
             penalty=self.penalty,
         )
-        if classifier is not None:
-            self.anaphoricity_ = classifier.fit(texts)
+        self.anaphoricity_ = trained_filter(self.anaphoricity, texts)
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        candidates, p_anaphoric = candidate_clusters(
+            self, document, phrases, self.knowledge_, self.anaphoricity_
+        )
+
+        def choose(options: Options) -> int | None:
+            probabilities = self.score(candidates, options)
+            p_new_cluster = 1 - probabilities.sum()  # nothing, in a pipeline
+            return best(probabilities) if probabilities.max() > p_new_cluster else None
+
+        labels = left_to_right(candidates, choose)
+        new = "a new cluster ranks first" if p_anaphoric is None else "it has no candidate"
+        reasons = np.where(
+            labels == np.arange(len(phrases)), new, "its cluster ranks first"
+        ).tolist()
+        if p_anaphoric is not None:
+            for at in np.flatnonzero(p_anaphoric < self.anaphoricity_threshold):
+                reasons[at] = "the classifier finds it not anaphoric"
+        return cluster_decisions(self, candidates, labels, reasons, explain)
 
     def score(self, candidates: CandidateClusters, options: Options) -> Array:
         kinds = self._kinds(candidates, options)
         return self.ranker_.probabilities(options.rows, options.anaphors, kinds)
 
-    def search(self, candidates: CandidateClusters) -> tuple[Array, Sequence[str]]:
-        is_anaphoric = self._is_anaphoric(candidates.pairs)
-
-        def choose(options: Options) -> int | None:
-            if not is_anaphoric[options.anaphors[0]]:
-                return None
-            shares = self.score(candidates, options)
-            share_of_new_cluster = 1 - shares.sum()  # nothing, in a pipeline
-            return best(shares) if shares.max() > share_of_new_cluster else None
-
-        labels = left_to_right(candidates, choose)
-        new = "a new cluster ranks first" if self.anaphoricity is None else "it has no candidate"
-        reasons = np.select(
-            [~is_anaphoric, labels == np.arange(candidates.size)],
-            ["the classifier finds it not anaphoric", new],
-            "its cluster ranks first",
-        )
-        return labels, reasons.tolist()
-
-    def learned(self) -> dict[str, Any]:
-        learned = super().learned() | {"ranker": self.ranker_.as_data()}
-        if not self.ranker_.may_abstain:
-            learned["anaphoricity"] = self.anaphoricity_.learned()
-        return learned
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        width = len(self.feature_names())
-        self.ranker_ = Ranker.from_data(learned["ranker"], width, self._kind_count)
-        self._check_unchanged()
-        if self.anaphoricity is not None:
-            self.anaphoricity_ = untrained_copy(self.anaphoricity)
-            self.anaphoricity_.restore(learned["anaphoricity"])
-        super().restore(learned)
-
     @property
-    def _kind_count(self) -> int:
+    def kind_count(self) -> int:
         return len(KINDS) if self.specialised else 1
 
     def _kinds(self, candidates: CandidateClusters, options: Options) -> Array:
-        return candidates.kinds[options.anaphors] % self._kind_count
-
-    def _is_anaphoric(self, pairs: Pairs) -> Array:
-        self._check_unchanged()
-        if self.anaphoricity is None:
-            return np.ones(len(pairs.phrases), dtype=bool)
-        chances = self.anaphoricity_.probabilities(pairs.document, pairs.phrases)
-        return chances >= self.anaphoricity_threshold
-
-    def _check_unchanged(self) -> None:
-        trained = self.ranker_.may_abstain, self.ranker_.kind_count
-        if trained != (self.anaphoricity is None, self._kind_count):
-            raise CoreflibError("The ranker was trained with other settings. Call fit(documents).")
+        return candidates.kinds[options.anaphors] % self.kind_count

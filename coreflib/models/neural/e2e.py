@@ -110,7 +110,7 @@ class EndToEnd(NeuralResolver):
     With `mentions` other than "learned", it ranks the spans that it is given, and prunes none.
     """
 
-    built_from = ("refinement", "clues")
+    fixed_by_training = ("refinement", "clues")
 
     encoder: str | Path = SMALL_ENCODER
     epochs: int = 6
@@ -127,7 +127,7 @@ class EndToEnd(NeuralResolver):
 
     def fit(self, documents: Iterable[Document | str]) -> Self:  # type: ignore[override]
         """Learn from labelled documents, which need no parse."""
-        keys = self._training_documents(documents)
+        keys = self._keys(documents)
         self.begin_training()
         from coreflib.models.neural.layers import seeded
 
@@ -135,7 +135,7 @@ class EndToEnd(NeuralResolver):
             self.start_network(keys)
             examples = [example for key in keys for example in self._examples(key)]
             self.losses_ = self.train_part(self.network_, examples, keys, _RATE)
-        self.fitted_ = True
+        self.fitted_, self.design_ = True, self._design()
         return self
 
     def predict(self, document: Document | str, *, explain: bool = True) -> Resolution:

@@ -31,7 +31,7 @@ from coreflib.language.parsing import as_document
 from coreflib.learning.arrays import Array
 from coreflib.learning.instances import content
 from coreflib.models.neural.pretrained import SMALL_ENCODER, device, pretrained, require_extra
-from coreflib.resolver import Resolver
+from coreflib.resolver import LearnedResolver
 from coreflib.runtime import fingerprint, progress
 
 # MERGED models.neural.encoding
@@ -227,16 +227,13 @@ def windows(length: int, size: int) -> list[tuple[range, range]]:
 _SAMPLE = 20_000  # words, from which the encoder's mean and spread are taken
 
 
-class NeuralResolver(Resolver):
+class NeuralResolver(LearnedResolver):
     """A subclass writes `new_network`. `losses_` has each epoch's loss, for the last network."""
 
-    needs_training = True
-    built_from: tuple[str, ...]  # the settings that shape the network
     encoder: str | Path
     epochs: int
     encoder_: dict[str, Any]  # what the network was made for
     network_: Any
-    _built_with: dict[str, Any]
     losses_: list[float]
 
     def new_network(self, width: int, heads: int) -> Any:
@@ -244,7 +241,7 @@ class NeuralResolver(Resolver):
         raise NotImplementedError
 
     def fit(self, documents: Iterable[Document | str], **options: Any) -> Self:
-        keys = self._training_documents(documents)
+        keys = self._keys(documents)
         self.begin_training()
         return super().fit(keys, **options)
 
@@ -253,19 +250,6 @@ class NeuralResolver(Resolver):
         _encoder(str(self.encoder))
         self.check_settings()
         self.__dict__.pop("fitted_", None)  # an interrupted training leaves nothing to predict with
-
-    def check_settings(self) -> None:
-        """Refuse settings that make no sense."""
-        raise NotImplementedError
-
-    def check_trained(self) -> None:
-        super().check_trained()
-        self.check_settings()
-        for name, value in self._built_with.items():
-            if getattr(self, name) != value:
-                raise CoreflibError(
-                    f"This model was trained with {name}={value!r}. Call fit again."
-                )
 
     def start_network(self, documents: Sequence[Document]) -> None:
         """Make `network_`, and fit its inputs to the encoder's scale."""
@@ -314,14 +298,18 @@ class NeuralResolver(Resolver):
     def learned(self) -> dict[str, Any]:
         self.check_trained()
         tensors = {name: value.cpu().numpy() for name, value in self.network_.state_dict().items()}
-        return {"encoder": self.encoder_, "losses": self.losses_, "tensors": tensors}
+        return super().learned() | {
+            "encoder": self.encoder_,
+            "losses": self.losses_,
+            "tensors": tensors,
+        }
 
     def restore(self, learned: dict[str, Any]) -> None:
         require_extra()
         import torch
 
         self.encoder_, self.losses_ = learned["encoder"], learned["losses"]
-        self.check_settings()
+        super().restore(learned)
         network = self._build()
         try:
             network.load_state_dict({k: torch.tensor(v) for k, v in learned["tensors"].items()})
@@ -330,7 +318,6 @@ class NeuralResolver(Resolver):
         self.network_ = network.eval().to(device())
 
     def _build(self) -> Any:
-        self._built_with = {name: getattr(self, name) for name in self.built_from}
         return self.new_network(self.encoder_["width"], self.encoder_["heads"])
 
     def _sample(self, documents: Sequence[Document]) -> Array:

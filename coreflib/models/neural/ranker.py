@@ -22,16 +22,16 @@ from coreflib.clustering import Clustering
 from coreflib.decisions import Decision, Resolution
 from coreflib.document import Document, Mention, chain_index, cross
 from coreflib.errors import check_bounds, check_shares
-from coreflib.features import Feature, Pairs, feature_matrix, near_or_alike
+from coreflib.features import Feature, near_or_alike
 from coreflib.language import NounPhrase, describe
 from coreflib.learning.instances import WINDOW, TrainingText
 from coreflib.learning.network import Ranges
 from coreflib.models.default import committee_features, pooled
-from coreflib.models.featured import FeaturedResolver
 from coreflib.models.neural.encoder import DEPTHS, NeuralResolver
 from coreflib.models.neural.pretrained import SMALL_ENCODER
-from coreflib.models.pairs import decisions, scored_candidates
+from coreflib.models.pairs import candidate_pairs, decisions, scored_candidates, training_pairs
 from coreflib.resolver import MentionSource
+from coreflib.storage import stored
 
 # MERGED models.neural.redrawing
 
@@ -84,10 +84,10 @@ _RATE = 2e-3
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class NeuralRanker(NeuralResolver, FeaturedResolver):
+class NeuralRanker(NeuralResolver):
     """A chain needs a vote above `threshold`. The scores of `effort` networks are averaged."""
 
-    built_from = ("effort",)
+    fixed_by_training = ("effort",)
 
     encoder: str | Path = SMALL_ENCODER
     features: Sequence[Feature] = _FEATURES
@@ -97,30 +97,34 @@ class NeuralRanker(NeuralResolver, FeaturedResolver):
     mentions: MentionSource = "learned"
     random_state: int | None = 0
 
-    def learn(self, documents: Sequence[Document]) -> None:
+    ranges_: Ranges = stored()
+    window, pair_filter = WINDOW, staticmethod(near_or_alike)
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
         from coreflib.models.neural.layers import seeded
         from coreflib.models.neural.pair_network import Evidence
 
-        training = self._training_pairs(documents, WINDOW, near_or_alike)
-        self.ranges_ = Ranges.of(np.vstack([each.rows for each in training]))
+        training, documents = training_pairs(self, texts), [text.key for text in texts]
+        self.ranges_ = Ranges.of(np.vstack([each.X for each in training]))
         with seeded(self.random_state):
             self.start_network(documents)
             examples = []
-            for text, pairs, rows, labels in (each for each in training if len(each.pairs)):
-                evidence = Evidence.of(pairs, self.ranges_.packed(rows), self.encode(text.document))
+            for pairs, rows, labels, _ in (each for each in training if len(each.pairs)):
+                evidence = Evidence.of(
+                    pairs, self.ranges_.packed(rows), self.encode(pairs.document)
+                )
                 examples += [(evidence, batch, labels) for batch in evidence.batches()]
             for judge in self.network_.judges:
                 self.losses_ = self.train_part(judge, examples, documents, _RATE)
             if self.mentions == "learned":
-                self._learn_boundaries(documents)
+                self._learn_boundaries(texts)
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
         from coreflib.models.neural.pair_network import Evidence
 
-        pairs = Pairs.within(document, phrases, WINDOW, near_or_alike)
-        rows = feature_matrix(self.features, pairs, self.knowledge_)
+        pairs, rows, _ = candidate_pairs(self, document, phrases, self.knowledge_)
         odds = probabilities = np.zeros(0)
         if len(pairs):
             evidence = Evidence.of(pairs, self.ranges_.packed(rows), self.encode(document))
@@ -144,9 +148,10 @@ class NeuralRanker(NeuralResolver, FeaturedResolver):
             return super().labelled(key, phrases)
         chain_of = chain_index(key.chains)
         entities = [chain_of[span] if span else None for span in intended_spans(key, phrases)]
-        return TrainingText(key.without_annotation(), phrases, entities)
+        return TrainingText(key.without_annotation(), phrases, entities, key)
 
     def check_settings(self) -> None:
+        super().check_settings()
         check_bounds(epochs=self.epochs, effort=self.effort)
         check_shares(threshold=self.threshold)
 
@@ -155,19 +160,10 @@ class NeuralRanker(NeuralResolver, FeaturedResolver):
 
         return Panel(len(DEPTHS), width, heads, len(self.ranges_), self.effort)
 
-    def learned(self) -> dict[str, Any]:
-        statistics = FeaturedResolver.learned(self)
-        return super().learned() | statistics | {"ranges": self.ranges_.as_data()}
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        self.ranges_ = Ranges.from_data(learned["ranges"])
-        FeaturedResolver.restore(self, learned)
-        super().restore(learned)
-
-    def _learn_boundaries(self, keys: Sequence[Document]) -> None:
+    def _learn_boundaries(self, texts: Sequence[TrainingText]) -> None:
         network, examples = self.network_.boundaries, []
-        for key in keys:
-            phrases = self.phrases(key)
+        keys = [text.key for text in texts]
+        for key, phrases in ((text.key, text.phrases) for text in texts):
             right = dict(zip(phrases, intended_spans(key, phrases), strict=True))
             examples += network.examples(key.without_annotation(), right, self.encode(key))
         if examples:

@@ -29,11 +29,11 @@ Marta = She
 The counts behind the model of Ge, Hale & Charniak, and the probabilities that they give.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 from coreflib.decisions import Decision
 from coreflib.document import Document, Mention
@@ -41,10 +41,12 @@ from coreflib.errors import check_names
 from coreflib.language import NounPhrase, Number
 from coreflib.language.dependencies import Dependencies
 from coreflib.language.noun_phrases import pronoun_class
-from coreflib.resolver import MentionSource, Resolver
+from coreflib.learning.instances import TrainingText
+from coreflib.resolver import LearnedResolver, MentionSource
 from coreflib.rules.baselines import pronouns_among
 from coreflib.rules.hobbs import Forest, hobbs_search
 from coreflib.rules.salience.lappin_leass import by_product, highest_score
+from coreflib.storage import stored
 
 # MERGED rules.salience.ge_tables
 
@@ -65,79 +67,70 @@ class Clues(NamedTuple):
     mention_count: int
 
 
-class Table:
-    """How often each outcome was seen in each context."""
-
-    def __init__(self) -> None:
-        self.counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self.totals: Counter[str] = Counter()
-
-    def add(self, context: str, outcome: str, times: int = 1) -> None:
-        """Count an outcome."""
-        self.counts[context][outcome] += times
-        self.totals[context] += times
-
-    def probability(self, outcome: str, context: str, prior: float, doubt: float) -> float:
-        """A relative frequency, as if `doubt` more cases had come out as `prior` expects."""
-        seen = self.counts[context][outcome] if context in self.counts else 0
-        return (seen + doubt * prior) / (self.totals[context] + doubt)
+Table = dict[str, dict[str, int]]
+"""How often each outcome was seen in each context."""
 
 
+@dataclass(repr=False)
 class Tables:
     """Everything that the model learns."""
 
-    def __init__(self) -> None:
-        self.tables = {name: Table() for name in _NAMES}
+    distance: Table = field(default_factory=dict)
+    word: Table = field(default_factory=dict)
+    agreement: Table = field(default_factory=dict)
+    slot: Table = field(default_factory=dict)
+    mentions: Table = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.totals: Counter[tuple[str, str]] = Counter()
+        for name in _NAMES:
+            for context, outcomes in getattr(self, name).items():
+                if not all(isinstance(times, int) and times >= 0 for times in outcomes.values()):
+                    raise ValueError(f"something in the {name} table is not a count")
+                self.totals[name, context] = sum(outcomes.values())
+
+    def add(self, table: str, context: str, outcome: str) -> None:
+        """Count one sighting."""
+        outcomes = getattr(self, table).setdefault(context, {})
+        outcomes[outcome] = outcomes.get(outcome, 0) + 1
+        self.totals[table, context] += 1
+
+    def probability(
+        self, table: str, outcome: str, context: str, prior: float, doubt: float
+    ) -> float:
+        """The outcome's share, as if `doubt` more sightings had followed the `prior`."""
+        seen = getattr(self, table).get(context, {}).get(outcome, 0)
+        return (seen + doubt * prior) / (self.totals[table, context] + doubt)
 
     def factors(self, clues: Clues) -> dict[str, float]:
         """The four factors for one candidate."""
-        distance, word, agreement, slot, mentions = self.tables.values()
         pronoun, head = pronoun_class(clues.pronoun), _word(clues.phrase)
-        by_agreement = agreement.probability(pronoun, _guess(clues.phrase), 1 / 4, 1)
-        anywhere = slot.probability(head, "", 1 / (slot.totals[""] + 1), 1)
+        by_agreement = self.probability("agreement", pronoun, _guess(clues.phrase), 1 / 4, 1)
+        anywhere = self.probability("slot", head, "", 1 / (self.totals["slot", ""] + 1), 1)
         return {
-            "distance": distance.probability(
-                str(clues.distance), "", 1 / MOST_CANDIDATES, MOST_CANDIDATES
+            "distance": self.probability(
+                "distance", str(clues.distance), "", 1 / MOST_CANDIDATES, MOST_CANDIDATES
             ),
-            "gender": word.probability(pronoun, head, by_agreement, _WORD_DOUBT),
-            "head": slot.probability(head, clues.slot, anywhere, _SLOT_DOUBT) / anywhere,
-            "mentions": mentions.probability("right", _band(clues.mention_count), 1 / 2, 2),
+            "gender": self.probability("word", pronoun, head, by_agreement, _WORD_DOUBT),
+            "head": self.probability("slot", head, clues.slot, anywhere, _SLOT_DOUBT) / anywhere,
+            "mentions": self.probability("mentions", "right", _band(clues.mention_count), 1 / 2, 2),
         }
 
     def count_pronoun(self, proposals: Sequence[Clues], right: Sequence[Clues]) -> None:
         """Learn from one pronoun. Its antecedent is the first of the proposals that are right."""
         antecedent, pronoun = right[0], pronoun_class(right[0].pronoun)
-        self.tables["distance"].add("", str(antecedent.distance))
-        self.tables["word"].add(_word(antecedent.phrase), pronoun)
-        self.tables["agreement"].add(_guess(antecedent.phrase), pronoun)
+        self.add("distance", "", str(antecedent.distance))
+        self.add("word", _word(antecedent.phrase), pronoun)
+        self.add("agreement", _guess(antecedent.phrase), pronoun)
         for clues in proposals:
             outcome = "right" if clues in right else "wrong"
-            self.tables["mentions"].add(_band(clues.mention_count), outcome)
+            self.add("mentions", _band(clues.mention_count), outcome)
 
     def count_slots(self, document: Document, phrases: Sequence[NounPhrase]) -> None:
         """Learn which words stand where. The empty context counts them wherever they stand."""
         for phrase in phrases:
-            self.tables["slot"].add("", _word(phrase))
-            self.tables["slot"].add(slot_of(document, phrase), _word(phrase))
-
-    def as_data(self) -> dict[str, Any]:
-        """The counts as plain dictionaries."""
-        return {
-            name: {context: dict(outcomes) for context, outcomes in table.counts.items()}
-            for name, table in self.tables.items()
-        }
-
-    @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        """The tables that `as_data` gave."""
-        tables = cls()
-        for name, table in tables.tables.items():
-            for context, outcomes in data[name].items():
-                for outcome, times in outcomes.items():
-                    if not isinstance(times, int) or times < 0:
-                        raise ValueError(f"{times!r} in the {name} table is not a count")
-                    table.add(context, outcome, times)
-        return tables
+            self.add("slot", "", _word(phrase))
+            self.add("slot", slot_of(document, phrase), _word(phrase))
 
 
 def slot_of(document: Document, phrase: NounPhrase) -> str:
@@ -170,18 +163,20 @@ _LOOKBACK = 20
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Ge(Resolver):
+class Ge(LearnedResolver):
     """Resolves third-person pronouns by probability. `factors` can be changed after training."""
-
-    needs_training = True
 
     mentions: MentionSource = "parser"
     factors: Sequence[str] = _FACTORS
 
+    tables_: Tables = stored(inline=True)
+
+    def check_settings(self) -> None:
+        check_names("factor", self.factors, _FACTORS)
+
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
-        check_names("factor", self.factors, _FACTORS)
         reader = Reader(document, phrases)
         for pronoun, proposals in reader:
             factors = [self.tables_.factors(clues) for clues in proposals]
@@ -190,11 +185,10 @@ class Ge(Resolver):
             reader.link(pronoun, decision.antecedent)
             yield decision
 
-    def learn(self, documents: Sequence[Document]) -> None:
-        check_names("factor", self.factors, _FACTORS)
+    def learn(self, texts: Sequence[TrainingText]) -> None:
         self.tables_ = Tables()
-        for document in documents:
-            phrases, chain_at = self.phrases(document), _chains_by_head(document)
+        for text in texts:
+            document, phrases, chain_at = text.document, text.phrases, _chains_by_head(text.key)
             self.tables_.count_slots(document, phrases)
             reader = Reader(document, phrases)
             for pronoun, proposals in reader:
@@ -203,13 +197,6 @@ class Ge(Resolver):
                 if right:
                     self.tables_.count_pronoun(proposals, right)
                     reader.link(pronoun, right[0].phrase.mention)
-
-    def learned(self) -> dict[str, Any]:
-        return self.tables_.as_data()
-
-    def restore(self, learned: dict[str, Any]) -> None:
-        check_names("factor", self.factors, _FACTORS)
-        self.tables_ = Tables.from_data(learned)
 
 
 class Reader:
