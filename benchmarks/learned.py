@@ -9,10 +9,11 @@ from benchmarks.measuring import Finding, python
 from benchmarks.rules import joined
 from coreflib import catalogue, load
 from coreflib.course.results import stored, stored_costs
-from coreflib.features import Pairs, feature_matrix, near_or_alike
+from coreflib.learning.instances import cross_fit
 from coreflib.models import get_model
 from coreflib.models.default import WEIGHTS
 from coreflib.models.mention_pair import best_mention_pair
+from coreflib.models.pairs import training_pairs
 from coreflib.runtime import collector_paused
 
 _ACCURACY = {
@@ -63,13 +64,10 @@ def default_model() -> Iterator[Finding]:
 
 def _feature_seconds() -> float:
     documents, model = load("ontogum", "train"), best_mention_pair()
-    model.detector_, _ = model._train_detector(documents)
-    found = {id(document): model.phrases(document) for document in documents}
-    model.phrases = lambda document: found[id(document)]  # type: ignore[method-assign]
-    started, rows = time.process_time(), []
-    for text, knowledge in model.training_texts(documents):
-        pairs = Pairs.within(text.document, text.phrases, model.window, near_or_alike)
-        rows.append(feature_matrix(model.features, pairs, knowledge))
+    texts = model.training_texts(documents)
+    started = time.process_time()
+    cross_fit(model.statistic_kinds(), texts, ())
+    training_pairs(model, texts)
     return time.process_time() - started
 
 
