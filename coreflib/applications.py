@@ -2,20 +2,9 @@
 
 Each function takes any document with chains, whether a corpus's or a resolver's.
 
-Each chain's most informative mention, and the part of it that can stand in for a pronoun.
-
-How a word is spelled when it moves: its capitals, and the apostrophe that it may gain.
-
-Replacing each pronoun by its chain's most informative mention, and changing nothing else.
-
 >>> from coreflib import labelled
 >>> replace_pronouns(labelled("[Ada]1 met [[her]1 aunt]2. [She]2 had lost [her]2 keys."))
 "Ada met Ada's aunt. Ada's aunt had lost Ada's aunt's keys."
-
-Only the third person is replaced, since *I am* would need another verb. A reflexive stays too:
-*Ada hurt Ada* reads as if there were two of them.
-
-Mentions as rows, with their places in the user's own text.
 """
 
 from __future__ import annotations
@@ -34,10 +23,56 @@ from coreflib.language.parsing import ensure_parsed
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+
 __all__ = ["mention_table", "replace_pronouns"]
 
 
-# MERGED applications.representatives
+def replace_pronouns(document: Document) -> str:
+    """The document's text, with the most informative mention in place of each pronoun.
+
+    Nothing else changes. Only the third person is replaced, since *I am* would need another verb.
+    A reflexive stays too: *Ada hurt Ada* reads as if there were two of them.
+    """
+    substitution, pieces = _Substitution(document), [document.space_before]
+    for position, token in enumerate(document.tokens):
+        phrase = substitution.phrase_for(position)
+        pieces += [_in_case_of(token.word, phrase) if phrase else token.word, token.space_after]
+    return "".join(pieces)
+
+
+def mention_table(document: Document) -> DataFrame:
+    """A row for each mention, in reading order. Zeros have no characters and are left out."""
+    from pandas import DataFrame
+
+    table = DataFrame(mention_rows(document), columns=list(MentionRow._fields))
+    return table.astype(dict.fromkeys(["chain", "start", "end", "sentence"], "int64"))
+
+
+class MentionRow(NamedTuple):
+    """One mention. `document.text[start:end]` is its text."""
+
+    chain: int  # from 1, as in bracket notation
+    text: str
+    start: int
+    end: int
+    sentence: int  # an index into `document.sentences`
+    kind: str  # "name", "nominal" or "pronoun"
+    representative: str  # the chain's most informative mention, or failing that its first
+
+
+def mention_rows(document: Document) -> list[MentionRow]:
+    """The rows of `mention_table`."""
+    chains, rows = _Chains(document), []
+    for index, chain in enumerate(chains.phrases):
+        best = chains.representatives[index]
+        for phrase in chain:
+            start, end = document.characters(phrase.mention.start, phrase.mention.end)
+            text, name = document.text[start:end], (best.phrase if best else chain[0]).text
+            rows.append(MentionRow(index + 1, text, start, end, phrase.sentence, phrase.kind, name))
+    return sorted(rows, key=lambda row: (row.start, -row.end))
+
+
+# Each chain's most informative mention, and the part of it that can stand in for a pronoun
 
 _QUANTIFIERS = frozenset(["each", "every", "any", "no", "either", "neither"])
 _OTHER_PRONOUNS = frozenset(
@@ -52,7 +87,7 @@ _ASIDE_MARKS = frozenset([",", ";", ":", "(", "[", "—", "–", "--"])
 _LONGEST_CORE = 8  # tokens; a longer phrase also loses its prepositional phrases
 
 
-class Representative(NamedTuple):
+class _Representative(NamedTuple):
     """The mention that says most about what a chain refers to."""
 
     phrase: NounPhrase
@@ -60,7 +95,7 @@ class Representative(NamedTuple):
     name_length: int  # in words; 0 if it has no name
 
 
-class Chains:
+class _Chains:
     """A document's chains, with their mentions described and their representatives chosen.
 
     A chain of nothing but pronouns, quantified phrases or verbs has no representative.
@@ -76,7 +111,7 @@ class Chains:
         ]
         self.representatives = [self._representative(chain) for chain in self.phrases]
 
-    def _representative(self, chain: Sequence[NounPhrase]) -> Representative | None:
+    def _representative(self, chain: Sequence[NounPhrase]) -> _Representative | None:
         pronouns = [phrase for phrase in chain if self.is_personal_pronoun(phrase)]
         is_person = any(pronoun.words[0] in _HE_AND_SHE for pronoun in pronouns)
         places = {pronoun.head for pronoun in pronouns}
@@ -84,7 +119,7 @@ class Chains:
         not_circular = (each for each in choices if places.isdisjoint(each.core.positions))
         return max(not_circular, key=self._informativeness, default=None)
 
-    def _informativeness(self, choice: Representative) -> tuple[int, bool, int, bool]:
+    def _informativeness(self, choice: _Representative) -> tuple[int, bool, int, bool]:
         """The fullest name, or else the fullest description. Of equals, `max` takes the first."""
         tokens = self.document.tokens[choice.core.start : choice.core.end]
         content = sum(token.tag.startswith(("NN", "JJ", "CD", "VB", "PRP$")) for token in tokens)
@@ -111,7 +146,7 @@ class Chains:
         is_vague = head.word.lower() in _OTHER_PRONOUNS or phrase.words[0] in _QUANTIFIERS
         return any(map(str.isalnum, phrase.text)) and not is_event and not is_vague
 
-    def _trimmed(self, phrase: NounPhrase, is_person: bool) -> Representative:
+    def _trimmed(self, phrase: NounPhrase, is_person: bool) -> _Representative:
         tokens, head = self.document.tokens, phrase.head
         start, end = phrase.mention.start, phrase.mention.end
         last_head = self._last_conjunct(phrase)
@@ -130,8 +165,8 @@ class Chains:
         is_bare = end - start == 1 and tokens[start].word.istitle()
         if tokens[head].tag.startswith("NNP") and last_head == head:
             name = [at for at in name_positions(self.syntax, head) if start <= at < end]
-            return Representative(phrase, Mention(start, end), len(name))
-        return Representative(phrase, Mention(start, end), int(is_person and is_bare))
+            return _Representative(phrase, Mention(start, end), len(name))
+        return _Representative(phrase, Mention(start, end), int(is_person and is_bare))
 
     def _last_conjunct(self, phrase: NounPhrase) -> int:
         """The parser often takes the Grace of *Ada, Grace and Tom* for an apposition."""
@@ -156,7 +191,99 @@ class Chains:
         return min(cuts)
 
 
-# MERGED applications.spelling
+# Putting a copy of that mention in a pronoun's place
+
+_PLURAL = frozenset(["they", "them", "their", "theirs"])
+_REPLACED = _PLURAL | {"he", "him", "his", "she", "her", "hers", "it", "its"}
+# "My aunt" may be copied into another speaker's words, so the copy says whose aunt she is.
+_REPLACED_IN_COPIES = _REPLACED | {"my", "our", "your"}
+_POSSESSIVE = frozenset(["his", "hers", "its", "their", "theirs", "my", "our", "your"])
+_AFTER_AN_OBJECT = frozenset(["a", "an", "the", "to", ".", ",", ";", ":", "!", "?", "”"])
+_AMOUNTS = frozenset(["lot", "few", "number", "couple", "bit"])
+_DEEPEST = 3  # copies within copies, as in "Ada's aunt's dog"
+
+
+class _Substitution:
+    def __init__(self, document: Document) -> None:
+        chains = _Chains(document)
+        self.document, self.tokens = chains.document, chains.document.tokens
+        self.spelling = _Spelling(self.document)
+        self.sources: dict[int, _Representative] = {}  # by the position of the pronoun
+        for chain, source in zip(chains.phrases, chains.representatives, strict=True):
+            if source is None:
+                continue
+            covered = {at for p in chain if len(p.words) > 1 for at in p.mention.positions}
+            for pronoun in filter(chains.is_personal_pronoun, chain):
+                if pronoun.head not in covered and self._can_give_way(pronoun, source):
+                    self.sources.setdefault(pronoun.head, source)
+        self.sources = {at: s for at, s in self.sources.items() if not self._is_circular(at)}
+
+    def phrase_for(self, position: int, depth: int = 0) -> str:
+        """What replaces this word, if anything. `depth` counts the copies that it is inside."""
+        source, pronoun = self.sources.get(position), self.tokens[position].word.lower()
+        if source is None or depth == _DEEPEST:
+            return ""
+        if pronoun not in (_REPLACED_IN_COPIES if depth else _REPLACED):
+            return ""
+        phrase = self._copy(source, depth + 1)
+        is_possessive = pronoun in _POSSESSIVE or (pronoun == "her" and self._determines(position))
+        return phrase + self._possessive_ending(source, pronoun) if is_possessive else phrase
+
+    def _copy(self, source: _Representative, depth: int) -> str:
+        """A mention as it would be written again, on one line, in the middle of a sentence."""
+        core = source.core
+        is_name = source.name_length == core.end - core.start == 1
+        words = [
+            self.phrase_for(at, depth) or self.spelling.inside_sentence(at, is_name)
+            for at in core.positions
+        ]
+        if self._is_indefinite(core) and words[0].islower():
+            words[0] = "the"  # a second "a ferry" would be another ferry
+        spaces = (" " if self.tokens[at].space_after else "" for at in core.positions)
+        return "".join(word + space for word, space in zip(words, spaces, strict=True)).rstrip()
+
+    def _is_indefinite(self, core: Mention) -> bool:
+        first, *rest = (self.tokens[at].word.lower() for at in core.positions)
+        return first in ("a", "an", "some") and bool(rest) and rest[0] not in _AMOUNTS
+
+    def _possessive_ending(self, source: _Representative, pronoun: str) -> str:
+        last = self.tokens[source.core.end - 1]
+        if last.word.lower() in POSSESSIVE_ENDINGS or last.word.endswith(("'s", "’s")):
+            return ""
+        is_whole_group = pronoun in _PLURAL and source.phrase.head == source.core.end - 1
+        is_plural = last.tag in ("NNS", "NNPS") or (is_whole_group and last.word[-2:] != "ss")
+        if source.name_length and pronoun in ("his", "her", "hers"):  # whatever the tag of James
+            is_plural = False
+        return self.spelling.apostrophe + ("" if is_plural and last.word[-1] in "sS" else "s")
+
+    def _determines(self, position: int) -> bool:
+        """Whether this is the *her* of *her aunt*, and not that of *met her*."""
+        token, following = self.tokens[position], self.document.words[position + 1 : position + 2]
+        if not following or following[0].lower() in _AFTER_AN_OBJECT:
+            return False
+        return token.tag == "PRP$" or token.relation == "nmod:poss"
+
+    def _is_circular(self, position: int) -> bool:
+        """Whether a pronoun's copy would hold the pronoun, as in *his wife met her husband*."""
+        reached = {position}
+        for _ in range(_DEEPEST):
+            cores = {self.sources[at].core for at in reached if at in self.sources}
+            reached = {at for core in cores for at in core.positions}
+            if position in reached:
+                return True
+        return False
+
+    def _can_give_way(self, pronoun: NounPhrase, source: _Representative) -> bool:
+        """Not in *he/she* or *he-goat*, nor in *she is Ada*, which would then say nothing."""
+        start, end = self.document.characters(pronoun.head, pronoun.head + 1)
+        before = self.document.text[max(0, start - 2) : start]
+        after = self.document.text[end : end + 2]
+        is_joined = re.search(r"[^\W_][-/]?\Z", before) or re.match(r"[-/]?[^\W_]", after)
+        is_defined = pronoun.relation.startswith("nsubj") and pronoun.governor == source.phrase.head
+        return not is_joined and not is_defined
+
+
+# How a word is spelled when it moves: its capitals, and the apostrophe that it may gain
 
 _BEFORE_A_CAPITAL = frozenset("\"'“‘«([:—–*_.!?…")
 _FUNCTION_TAGS = frozenset(["DT", "PDT", "PRP$", "IN", "CC", "POS"])
@@ -166,7 +293,7 @@ _NATIONALITIES = {entry.partition(":")[2] for entry in words("demonyms")}.union(
 )
 
 
-class Spelling:
+class _Spelling:
     """What a text shows of its own habits."""
 
     def __init__(self, document: Document) -> None:
@@ -209,7 +336,7 @@ class Spelling:
         return " ".join(self.document.words[position : position + width])
 
 
-def in_case_of(pronoun: str, phrase: str) -> str:
+def _in_case_of(pronoun: str, phrase: str) -> str:
     """The phrase with the pronoun's capitals: *She* gives *The pilot*, and *SHE*, *THE PILOT*."""
     if pronoun.isupper():
         return phrase.upper()
@@ -226,139 +353,3 @@ def _apostrophe(text: str) -> str:
     """The kind that the text uses most, or failing that, the kind of its quotation marks."""
     curly, straight = (len(re.findall(rf"\w{mark}", text)) for mark in "’'")
     return "’" if curly > straight or (curly == straight and "“" in text) else "'"
-
-
-# MERGED applications.substitution
-
-_PLURAL = frozenset(["they", "them", "their", "theirs"])
-_REPLACED = _PLURAL | {"he", "him", "his", "she", "her", "hers", "it", "its"}
-# "My aunt" may be copied into another speaker's words, so the copy says whose aunt she is.
-_REPLACED_IN_COPIES = _REPLACED | {"my", "our", "your"}
-_POSSESSIVE = frozenset(["his", "hers", "its", "their", "theirs", "my", "our", "your"])
-_AFTER_AN_OBJECT = frozenset(["a", "an", "the", "to", ".", ",", ";", ":", "!", "?", "”"])
-_AMOUNTS = frozenset(["lot", "few", "number", "couple", "bit"])
-_DEEPEST = 3  # copies within copies, as in "Ada's aunt's dog"
-
-
-def replace_pronouns(document: Document) -> str:
-    """The document's text, with the most informative mention in place of each pronoun."""
-    substitution, pieces = _Substitution(document), [document.space_before]
-    for position, token in enumerate(document.tokens):
-        phrase = substitution.phrase_for(position)
-        pieces += [in_case_of(token.word, phrase) if phrase else token.word, token.space_after]
-    return "".join(pieces)
-
-
-class _Substitution:
-    def __init__(self, document: Document) -> None:
-        chains = Chains(document)
-        self.document, self.tokens = chains.document, chains.document.tokens
-        self.spelling = Spelling(self.document)
-        self.sources: dict[int, Representative] = {}  # by the position of the pronoun
-        for chain, source in zip(chains.phrases, chains.representatives, strict=True):
-            if source is None:
-                continue
-            covered = {at for p in chain if len(p.words) > 1 for at in p.mention.positions}
-            for pronoun in filter(chains.is_personal_pronoun, chain):
-                if pronoun.head not in covered and self._can_give_way(pronoun, source):
-                    self.sources.setdefault(pronoun.head, source)
-        self.sources = {at: s for at, s in self.sources.items() if not self._is_circular(at)}
-
-    def phrase_for(self, position: int, depth: int = 0) -> str:
-        """What replaces this word, if anything. `depth` counts the copies that it is inside."""
-        source, pronoun = self.sources.get(position), self.tokens[position].word.lower()
-        if source is None or depth == _DEEPEST:
-            return ""
-        if pronoun not in (_REPLACED_IN_COPIES if depth else _REPLACED):
-            return ""
-        phrase = self._copy(source, depth + 1)
-        is_possessive = pronoun in _POSSESSIVE or (pronoun == "her" and self._determines(position))
-        return phrase + self._possessive_ending(source, pronoun) if is_possessive else phrase
-
-    def _copy(self, source: Representative, depth: int) -> str:
-        """A mention as it would be written again, on one line, in the middle of a sentence."""
-        core = source.core
-        is_name = source.name_length == core.end - core.start == 1
-        words = [
-            self.phrase_for(at, depth) or self.spelling.inside_sentence(at, is_name)
-            for at in core.positions
-        ]
-        if self._is_indefinite(core) and words[0].islower():
-            words[0] = "the"  # a second "a ferry" would be another ferry
-        spaces = (" " if self.tokens[at].space_after else "" for at in core.positions)
-        return "".join(word + space for word, space in zip(words, spaces, strict=True)).rstrip()
-
-    def _is_indefinite(self, core: Mention) -> bool:
-        first, *rest = (self.tokens[at].word.lower() for at in core.positions)
-        return first in ("a", "an", "some") and bool(rest) and rest[0] not in _AMOUNTS
-
-    def _possessive_ending(self, source: Representative, pronoun: str) -> str:
-        last = self.tokens[source.core.end - 1]
-        if last.word.lower() in POSSESSIVE_ENDINGS or last.word.endswith(("'s", "’s")):
-            return ""
-        is_whole_group = pronoun in _PLURAL and source.phrase.head == source.core.end - 1
-        is_plural = last.tag in ("NNS", "NNPS") or (is_whole_group and last.word[-2:] != "ss")
-        if source.name_length and pronoun in ("his", "her", "hers"):  # whatever the tag of James
-            is_plural = False
-        return self.spelling.apostrophe + ("" if is_plural and last.word[-1] in "sS" else "s")
-
-    def _determines(self, position: int) -> bool:
-        """Whether this is the *her* of *her aunt*, and not that of *met her*."""
-        token, following = self.tokens[position], self.document.words[position + 1 : position + 2]
-        if not following or following[0].lower() in _AFTER_AN_OBJECT:
-            return False
-        return token.tag == "PRP$" or token.relation == "nmod:poss"
-
-    def _is_circular(self, position: int) -> bool:
-        """Whether a pronoun's copy would hold the pronoun, as in *his wife met her husband*."""
-        reached = {position}
-        for _ in range(_DEEPEST):
-            cores = {self.sources[at].core for at in reached if at in self.sources}
-            reached = {at for core in cores for at in core.positions}
-            if position in reached:
-                return True
-        return False
-
-    def _can_give_way(self, pronoun: NounPhrase, source: Representative) -> bool:
-        """Not in *he/she* or *he-goat*, nor in *she is Ada*, which would then say nothing."""
-        start, end = self.document.characters(pronoun.head, pronoun.head + 1)
-        before = self.document.text[max(0, start - 2) : start]
-        after = self.document.text[end : end + 2]
-        is_joined = re.search(r"[^\W_][-/]?\Z", before) or re.match(r"[-/]?[^\W_]", after)
-        is_defined = pronoun.relation.startswith("nsubj") and pronoun.governor == source.phrase.head
-        return not is_joined and not is_defined
-
-
-# MERGED applications.table
-
-
-class MentionRow(NamedTuple):
-    """One mention. `document.text[start:end]` is its text."""
-
-    chain: int  # from 1, as in bracket notation
-    text: str
-    start: int
-    end: int
-    sentence: int  # an index into `document.sentences`
-    kind: str  # "name", "nominal" or "pronoun"
-    representative: str  # the chain's most informative mention, or failing that its first
-
-
-def mention_table(document: Document) -> DataFrame:
-    """A row for each mention, in reading order. Zeros have no characters and are left out."""
-    from pandas import DataFrame
-
-    table = DataFrame(mention_rows(document), columns=list(MentionRow._fields))
-    return table.astype(dict.fromkeys(["chain", "start", "end", "sentence"], "int64"))
-
-
-def mention_rows(document: Document) -> list[MentionRow]:
-    """The rows of `mention_table`."""
-    chains, rows = Chains(document), []
-    for index, chain in enumerate(chains.phrases):
-        best = chains.representatives[index]
-        for phrase in chain:
-            start, end = document.characters(phrase.mention.start, phrase.mention.end)
-            text, name = document.text[start:end], (best.phrase if best else chain[0]).text
-            rows.append(MentionRow(index + 1, text, start, end, phrase.sentence, phrase.kind, name))
-    return sorted(rows, key=lambda row: (row.start, -row.end))

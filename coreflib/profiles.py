@@ -1,15 +1,6 @@
 """Language profiles: all that a resolver with language-neutral features must know of a language.
 
-Dutch, read from OpenBoek's tags and trees. The corpus has no lemmas, so words stand in.
-
-Mentions follow its scheme: a relative clause is no part of one, and a relative pronoun is one.
-
-Hungarian, read from KorKor's morphology and dependencies, where a mention is a head or a zero.
-
-A dropped pronoun leaves its person and number on the word that it belongs to: a subject's on the
-verb, and a possessor's on the thing possessed. Hungarian pronouns have no gender.
-
-What a language profile is, and the English one, which every resolver has by default.
+Every resolver has the English one by default.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -28,9 +19,6 @@ from coreflib.mentions import parser_mentions
 __all__ = ["DUTCH", "ENGLISH", "HUNGARIAN", "Profile", "detect_zeros"]
 
 
-# MERGED profiles.profile
-
-
 @dataclass(frozen=True, repr=False)
 class Profile:
     """A language, as three functions of a document that has dependencies and no chains."""
@@ -47,16 +35,15 @@ class Profile:
         return f"<profile {self.name}>"
 
 
-def _profile_is_third_person_pronoun(document: Document, mention: Mention) -> bool:
+def _is_english_pronoun(document: Document, mention: Mention) -> bool:
     is_one_word = mention.end - mention.start == 1
     agreement = PRONOUNS.get(document.words[mention.start].lower()) if is_one_word else None
     return agreement is not None and agreement.person == 3
 
 
-ENGLISH = Profile("English", parser_mentions, describe, _profile_is_third_person_pronoun)
+ENGLISH = Profile("English", parser_mentions, describe, _is_english_pronoun)
 
-
-# MERGED profiles.dutch
+# Dutch, read from OpenBoek's tags and trees. The corpus has no lemmas, so words stand in.
 
 _INSIDE = ("amod", "nmod", "flat")
 # A de-word (zijd) can be hij or zij, even if it is a thing. A het-word (onz) is het.
@@ -74,42 +61,45 @@ _GENDERS |= dict.fromkeys(_FEMALE.split(), Gender.FEMININE)
 _DETERMINERS = {"bep": "definite", "onbep": "indefinite", "aanw": "demonstrative"}
 
 
-def dutch_mentions(document: Document) -> list[Mention]:
-    """A phrase around each noun, name and pronoun, and another around each coordination."""
+def _dutch_mentions(document: Document) -> list[Mention]:
+    """A phrase around each noun, name and pronoun, and another around each coordination.
+
+    As in OpenBoek, a relative clause is no part of a mention, and a relative pronoun is one.
+    """
     syntax = Dependencies(document)
     spans = set()
     for head, token in enumerate(document.tokens):
         if (is_nominal(token) or "bez" in marks(token)) and token.relation not in ("flat", "amod"):
             for parts in ([head], [head, *_conjuncts(syntax, head)]):
-                words = [at for part in parts for at in _phrase(syntax, part)]
+                words = [at for part in parts for at in _words_of(syntax, part)]
                 spans.add(Mention(min(words), max(words) + 1))
     return properly_nested(spans)
 
 
-def _phrase(syntax: Dependencies, head: int) -> Iterator[int]:
+def _words_of(syntax: Dependencies, head: int) -> Iterator[int]:
     yield head
     for modifier in syntax.dependents(head, *_INSIDE):
         for part in (modifier, *syntax.dependents(modifier, "conj")):
-            yield from _phrase(syntax, part)
+            yield from _words_of(syntax, part)
 
 
 def _conjuncts(syntax: Dependencies, head: int) -> list[int]:
     return [at for at in syntax.dependents(head, "conj") if is_nominal(syntax.tokens[at])]
 
 
-def describe_dutch(document: Document, mentions: Iterable[Mention]) -> list[NounPhrase]:
+def _describe_dutch(document: Document, mentions: Iterable[Mention]) -> list[NounPhrase]:
     """Describe the mentions that have words, in order."""
     syntax = Dependencies(document)
-    return [_describe(document, syntax, m) for m in sorted(mentions) if m.end > m.start]
+    return [_dutch_phrase(document, syntax, m) for m in sorted(mentions) if m.end > m.start]
 
 
-def _describe(document: Document, syntax: Dependencies, mention: Mention) -> NounPhrase:
+def _dutch_phrase(document: Document, syntax: Dependencies, mention: Mention) -> NounPhrase:
     head, tokens = syntax.head(mention), document.tokens
     token = tokens[head]
     core = [at for at in _with_flat(syntax, head) if at < mention.end]  # de [heer Jan Smit]
     name = tuple(tokens[at].word for at in core if marks(tokens[at]) & {"eigen", "deeleigen"})
     kind: Kind = "pronoun" if "VNW" in marks(token) else "name" if name else "nominal"
-    agreement = _agreement(token)
+    agreement = _dutch_agreement(token)
     if is_coordination := any(at < mention.end for at in _conjuncts(syntax, head)):
         kind, agreement, name = "nominal", Agreement(Number.PLURAL), ()
     first = marks(tokens[mention.start])
@@ -138,7 +128,7 @@ def _with_flat(syntax: Dependencies, head: int) -> list[int]:
     ]
 
 
-def _agreement(token: Token) -> Agreement:
+def _dutch_agreement(token: Token) -> Agreement:
     own = marks(token)
     person = 1 if "1" in own else 2 if own & {"2", "2v", "2b"} else 3
     number = Number.SINGULAR if own & {"ev", "deeleigen"} else Number.EITHER
@@ -150,18 +140,19 @@ def _agreement(token: Token) -> Agreement:
     return Agreement(Number.SINGULAR if "fem" in own else number, gender)
 
 
-def _is_third_person_pronoun(document: Document, mention: Mention) -> bool:
+def _is_dutch_pronoun(document: Document, mention: Mention) -> bool:
     """Personal, possessive or reflexive, as for English."""
     if mention.end - mention.start != 1:
         return False
     token = document.tokens[mention.start]
-    return bool(marks(token) & {"pers", "pr", "bez", "refl"}) and _agreement(token).person == 3
+    return (
+        bool(marks(token) & {"pers", "pr", "bez", "refl"}) and _dutch_agreement(token).person == 3
+    )
 
 
-DUTCH = Profile("Dutch", dutch_mentions, describe_dutch, _is_third_person_pronoun)
+DUTCH = Profile("Dutch", _dutch_mentions, _describe_dutch, _is_dutch_pronoun)
 
-
-# MERGED profiles.hungarian
+# Hungarian, read from KorKor's morphology and dependencies. A mention is a head or a zero.
 
 DROPPED = Token("DROP")
 
@@ -200,7 +191,7 @@ def detect_zeros(document: Document) -> Document:
     return replace(document.without_annotation(), zeros=tuple(zeros))
 
 
-def hungarian_mentions(document: Document) -> list[Mention]:
+def _hungarian_mentions(document: Document) -> list[Mention]:
     """Nouns, pronouns, the last words of names, and the dropped pronouns that the document has."""
     mentions = [
         Mention(at, at + 1)
@@ -214,8 +205,12 @@ def hungarian_mentions(document: Document) -> list[Mention]:
     return sorted(mentions)
 
 
-def describe_hungarian(document: Document, mentions: Iterable[Mention]) -> list[NounPhrase]:
-    """Describe words and zeros, in order. A zero's `head` is the word that it belongs to."""
+def _describe_hungarian(document: Document, mentions: Iterable[Mention]) -> list[NounPhrase]:
+    """Describe words and zeros, in order. A zero's `head` is the word that it belongs to.
+
+    A dropped pronoun leaves its person and number on that word: a subject's on the verb, and a
+    possessor's on the thing possessed. Hungarian pronouns have no gender.
+    """
     syntax = Dependencies(document)
     return [
         _word(document, syntax.head(m), m) if m.end > m.start else _zero(document, m)
@@ -275,4 +270,4 @@ def _is_zero(document: Document, mention: Mention) -> bool:
     return mention.start == mention.end and mention.zeros[0].token.word == DROPPED.word
 
 
-HUNGARIAN = Profile("Hungarian", hungarian_mentions, describe_hungarian, _is_zero)
+HUNGARIAN = Profile("Hungarian", _hungarian_mentions, _describe_hungarian, _is_zero)

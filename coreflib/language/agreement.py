@@ -5,10 +5,6 @@ masculine or feminine, an unfamiliar name may be anything, and two phrases agree
 
 >>> PRONOUNS["she"].clash(PRONOUNS["they"]), PRONOUNS["she"].clash(PRONOUNS["her"])
 ('number', '')
-
-Guessing the gender of nouns and names, from word lists and from the rest of the document.
-
-Short lists of English words, written for this library and kept in `wordlists/`.
 """
 
 from __future__ import annotations
@@ -22,8 +18,6 @@ from pathlib import Path
 
 from coreflib.language.dependencies import Dependencies
 from coreflib.language.wordnet import first_sense_ancestors
-
-# MERGED language.agreement
 
 
 class Number(Flag):
@@ -93,23 +87,7 @@ PRONOUNS = {
     for word in forms.split()
 }
 
-
-# MERGED language.lexicon
-
-
-@cache
-def words(*names: str) -> frozenset[str]:
-    """The lower-case words of one or more lists."""
-    paths = (Path(__file__).with_name("wordlists") / f"{name}.txt" for name in names)
-    return frozenset(word for path in paths for word in path.read_text(encoding="utf-8").split())
-
-
-def is_year(word: str) -> bool:
-    """Whether a word is a number of four digits."""
-    return len(word) == 4 and word.isdecimal()
-
-
-# MERGED language.gender
+# Guessing the gender of nouns and names, from word lists and from the rest of the document
 
 _PERSON_ENDINGS = ("ist", "ician", "arian", "grapher", "keeper", "maker", "person", "worker")
 _NOT_PEOPLE = frozenset(["list", "checklist", "playlist", "wrist", "fist", "mist", "twist", "gist"])
@@ -132,12 +110,6 @@ def noun_gender(lemma: str, wordnet: bool = False) -> Gender:
     return Gender.NEUTER
 
 
-def name_positions(syntax: Dependencies, head: int) -> list[int]:
-    """The words of a name, with its titles."""
-    parts = syntax.dependents(head, "flat", "compound", "nmod:desc")
-    return sorted([head, *parts, *(p for part in parts for p in syntax.dependents(part, "flat"))])
-
-
 def name_genders(syntax: Dependencies, heads: Iterable[int]) -> dict[int, Gender]:
     """The gender of each name. A bare *Okafor* borrows from a *Mrs. Okafor* elsewhere."""
     names = {head: _name(syntax, head) for head in heads}
@@ -149,6 +121,12 @@ def name_genders(syntax: Dependencies, heads: Iterable[int]) -> dict[int, Gender
             evidence[form].add(own[head])
     vague = (head for head in names if own[head] in (Gender.UNKNOWN, Gender.PERSONAL))
     return own | {head: _pooled(evidence[names[head]]) for head in vague}
+
+
+def name_positions(syntax: Dependencies, head: int) -> list[int]:
+    """The words of a name, with its titles."""
+    parts = syntax.dependents(head, "flat", "compound", "nmod:desc")
+    return sorted([head, *parts, *(p for part in parts for p in syntax.dependents(part, "flat"))])
 
 
 def _name(syntax: Dependencies, head: int) -> tuple[str, ...]:
@@ -196,3 +174,15 @@ def _pooled(genders: set[Gender]) -> Gender:
     if known == {Gender.MASCULINE, Gender.FEMININE}:
         return Gender.PERSONAL
     return known.pop() if len(known) == 1 else Gender.UNKNOWN
+
+
+@cache
+def words(*names: str) -> frozenset[str]:
+    """The lower-case words of one or more of our own short lists, which are in `wordlists/`."""
+    paths = (Path(__file__).with_name("wordlists") / f"{name}.txt" for name in names)
+    return frozenset(word for path in paths for word in path.read_text(encoding="utf-8").split())
+
+
+def is_year(word: str) -> bool:
+    """Whether a word is a number of four digits."""
+    return len(word) == 4 and word.isdecimal()

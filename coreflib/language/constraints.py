@@ -1,4 +1,6 @@
-"""Constraints: reasons why two phrases cannot corefer, gathered in one place for every resolver.
+"""Constraints, which forbid two phrases to corefer, and preferences, which only favour a candidate.
+
+They are gathered here for every resolver.
 
 >>> from coreflib.corpora import example
 >>> from coreflib.language import describe
@@ -6,35 +8,6 @@
 >>> captains, him = describe(document, document.mentions)
 >>> Constraints(document).objection(him, captains)
 ''
-
-Binding theory (Chomsky 1981): what the shape of a sentence says about who can corefer in it.
-
-A phrase *binds* another if it c-commands it and they corefer.
-
-- Principle A: a reflexive is bound within its domain. *Tom said that Al cut himself* is about Al.
-- Principle B: any other pronoun is not. *Tom said that Al cut him* is not about Al.
-- Principle C: a name or description is not bound at all. In *He said that Al won*, he is not Al.
-
-This is the textbook version, on Penn Treebank trees. A pronoun's domain is the nearest clause or
-noun phrase around it. A reflexive's reaches out of a noun phrase, for *a picture of himself*. Those
-trees do not show the understood subject of *Tom wants to cut him*, so the nearest noun phrase that
-c-commands such a clause stands in for it. And for B and C the binder must come first, since the
-flat trees would otherwise forbid *When Al won, he smiled*.
-
-Selectional constraints: a verb demands a certain kind of thing for its subject or object.
-
-Hobbs (1978) applied a few of these by hand, such as that dates and places cannot be moved. This is
-the nearest version that word lists allow: two demands, each made by a list of verbs.
-
-Accessibility in Discourse Representation Theory (Kamp & Reyle 1993), on NLTK's structures.
-
-A text is drawn as boxes. Negation and *every* open a box within a box, and a pronoun can reach only
-the referents of the boxes around it. Nothing here builds the boxes from English: you write them.
-
->>> accessible_referents("([x, z], [Marta(x), -([y], [boat(y), owns(x, y)]), PRO(z), leaks(z)])")
-{'z': ['x']}
-
-Preferences: reasons to favour one candidate over another that rule nothing out.
 """
 
 from collections.abc import Iterator
@@ -48,103 +21,6 @@ from coreflib.language.noun_phrases import NounPhrase, i_within_i
 from coreflib.language.speakers import Speakers
 from coreflib.runtime import remembered
 from coreflib.trees import BYTES_PER_WORD, CLAUSES, Phrase
-
-# MERGED language.binding
-
-
-def c_commands(node: Phrase, other: Phrase) -> bool:
-    """Whether `other` is a sister of `node`, or inside one. Only branching nodes count."""
-    fork = next((above for above in ancestors(node) if len(above) > 1), None)
-    if fork is None or other.root() is not fork.root():
-        return False
-    is_outside_node = other.end <= node.start or node.end <= other.start
-    return is_outside_node and any(above is fork for above in ancestors(other))
-
-
-def binds_locally(node: Phrase, pronoun: Phrase, is_reflexive: bool) -> bool:
-    """Whether a node c-commands a pronoun from within the pronoun's domain."""
-    if not c_commands(node, pronoun):
-        return False
-    limits = CLAUSES if is_reflexive else (*CLAUSES, "NP")
-    domain = next((above for above in ancestors(pronoun) if above.category in limits), None)
-    if domain is None or domain.start <= node.start < domain.end:
-        return True
-    return domain.category in CLAUSES and node is _controller(domain)
-
-
-def ancestors(node: Phrase) -> Iterator[Phrase]:
-    """The nodes above this one, the nearest first."""
-    while (node := node.parent()) is not None:
-        yield node
-
-
-def _controller(clause: Phrase) -> Phrase | None:
-    """The understood subject of a clause that has none of its own."""
-    if any(child.category == "NP" for child in clause.children):
-        return None
-    for above in ancestors(clause):
-        if above.category in ("NP", "SBAR"):
-            return None
-        earlier = [n for n in above.children if n.category == "NP" and n.end <= clause.start]
-        if earlier:
-            return earlier[-1]
-    return None
-
-
-class Binding:
-    """The three principles, for the phrases of one document."""
-
-    def __init__(self, document: Document) -> None:
-        self.document = document
-        self._nodes: dict[tuple[int, int, int], Phrase] = {}
-        self._words: dict[int, list[Phrase]] = remembered(  # by sentence, filled in as needed
-            lambda: (Binding, document), dict, size=BYTES_PER_WORD * len(document.tokens)
-        )
-
-    def violation(self, one: NounPhrase, other: NounPhrase) -> str:
-        """The principle that forbids two phrases to corefer, or the empty string.
-
-        Principle A is about a reflexive's own antecedent, so it is tested only for `one`.
-        """
-        if one.sentence != other.sentence:
-            return "principle A" if one.is_reflexive else ""
-        if one.is_reflexive:
-            is_bound = binds_locally(self.node(other), self.node(one), is_reflexive=True)
-            return "" if is_bound or one.governor == other.head else "principle A"
-        higher, lower = sorted((one, other), key=lambda phrase: phrase.head)
-        nodes = self.node(higher), self.node(lower)
-        if lower.kind != "pronoun":
-            return "principle C" if c_commands(*nodes) else ""
-        is_bound = not lower.is_reflexive and binds_locally(*nodes, is_reflexive=False)
-        return "principle B" if is_bound else ""
-
-    def node(self, phrase: NounPhrase) -> Phrase:
-        """A phrase's place in its tree: the highest noun phrase over its head that it can claim."""
-        place = phrase.head, phrase.mention.start, phrase.mention.end
-        if place not in self._nodes:
-            self._nodes[place] = self._climb(phrase)
-        return self._nodes[place]
-
-    def _climb(self, phrase: NounPhrase) -> Phrase:
-        sentence = self.document.sentences[phrase.sentence]
-        if phrase.sentence not in self._words:
-            self._words[phrase.sentence] = list(sentence.tree.subtrees(lambda n: not n.children))
-        node = self._words[phrase.sentence][phrase.head - sentence.start]
-        for above in ancestors(node):
-            overhang = self.document.tokens[phrase.mention.end : above.end]
-            fits = above.start >= phrase.mention.start and all(map(is_punctuation, overhang))
-            if above.category not in ("NP", "NML") or not fits:
-                break
-            node = above
-        return node
-
-
-# MERGED language.constraints
-
-
-def disagreement(anaphor: NounPhrase, candidate: NounPhrase) -> str:
-    """The constraints that need no syntax: the candidate must refer, and must agree."""
-    return candidate.non_referring or anaphor.agreement.clash(candidate.agreement)
 
 
 class Constraints:
@@ -185,11 +61,124 @@ class Constraints:
                 yield clash
 
 
-# MERGED language.selection
+def disagreement(anaphor: NounPhrase, candidate: NounPhrase) -> str:
+    """The constraints that need no syntax: the candidate must refer, and must agree."""
+    return candidate.non_referring or anaphor.agreement.clash(candidate.agreement)
+
+
+# What the shape of a sentence says about who can corefer in it
+
+
+class Binding:
+    """Binding theory (Chomsky 1981), for the phrases of one document.
+
+    A phrase *binds* another if it c-commands it and they corefer.
+
+    - Principle A: a reflexive is bound within its domain. *Tom said Al cut himself* is about Al.
+    - Principle B: any other pronoun is not. *Tom said Al cut him* is not about Al.
+    - Principle C: a name or description is not bound at all. In *He said Al won*, he is not Al.
+
+    This is the textbook version, on Penn Treebank trees. A pronoun's domain is the nearest clause
+    or noun phrase around it. A reflexive's reaches out of a noun phrase, as in *a picture of
+    himself*. Those trees do not show the understood subject of *Tom wants to cut him*, so the
+    nearest noun phrase that c-commands such a clause stands in for it. And for B and C the binder
+    must come first, since the flat trees would otherwise forbid *When Al won, he smiled*.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._nodes: dict[tuple[int, int, int], Phrase] = {}
+        self._words: dict[int, list[Phrase]] = remembered(  # by sentence, filled in as needed
+            lambda: (Binding, document), dict, size=BYTES_PER_WORD * len(document.tokens)
+        )
+
+    def violation(self, one: NounPhrase, other: NounPhrase) -> str:
+        """The principle that forbids two phrases to corefer, or the empty string.
+
+        Principle A is about a reflexive's own antecedent, so it is tested only for `one`.
+        """
+        if one.sentence != other.sentence:
+            return "principle A" if one.is_reflexive else ""
+        if one.is_reflexive:
+            is_bound = _binds_locally(self.node(other), self.node(one), is_reflexive=True)
+            return "" if is_bound or one.governor == other.head else "principle A"
+        higher, lower = sorted((one, other), key=lambda phrase: phrase.head)
+        nodes = self.node(higher), self.node(lower)
+        if lower.kind != "pronoun":
+            return "principle C" if c_commands(*nodes) else ""
+        is_bound = not lower.is_reflexive and _binds_locally(*nodes, is_reflexive=False)
+        return "principle B" if is_bound else ""
+
+    def node(self, phrase: NounPhrase) -> Phrase:
+        """A phrase's place in its tree: the highest noun phrase over its head that it can claim."""
+        place = phrase.head, phrase.mention.start, phrase.mention.end
+        if place not in self._nodes:
+            self._nodes[place] = self._climb(phrase)
+        return self._nodes[place]
+
+    def _climb(self, phrase: NounPhrase) -> Phrase:
+        sentence = self.document.sentences[phrase.sentence]
+        if phrase.sentence not in self._words:
+            self._words[phrase.sentence] = list(sentence.tree.subtrees(lambda n: not n.children))
+        node = self._words[phrase.sentence][phrase.head - sentence.start]
+        for above in ancestors(node):
+            overhang = self.document.tokens[phrase.mention.end : above.end]
+            fits = above.start >= phrase.mention.start and all(map(is_punctuation, overhang))
+            if above.category not in ("NP", "NML") or not fits:
+                break
+            node = above
+        return node
+
+
+def c_commands(node: Phrase, other: Phrase) -> bool:
+    """Whether `other` is a sister of `node`, or inside one. Only branching nodes count."""
+    fork = next((above for above in ancestors(node) if len(above) > 1), None)
+    if fork is None or other.root() is not fork.root():
+        return False
+    is_outside_node = other.end <= node.start or node.end <= other.start
+    return is_outside_node and any(above is fork for above in ancestors(other))
+
+
+def _binds_locally(node: Phrase, pronoun: Phrase, is_reflexive: bool) -> bool:
+    """Whether a node c-commands a pronoun from within the pronoun's domain."""
+    if not c_commands(node, pronoun):
+        return False
+    limits = CLAUSES if is_reflexive else (*CLAUSES, "NP")
+    domain = next((above for above in ancestors(pronoun) if above.category in limits), None)
+    if domain is None or domain.start <= node.start < domain.end:
+        return True
+    return domain.category in CLAUSES and node is _controller(domain)
+
+
+def _controller(clause: Phrase) -> Phrase | None:
+    """The understood subject of a clause that has none of its own."""
+    if any(child.category == "NP" for child in clause.children):
+        return None
+    for above in ancestors(clause):
+        if above.category in ("NP", "SBAR"):
+            return None
+        earlier = [n for n in above.children if n.category == "NP" and n.end <= clause.start]
+        if earlier:
+            return earlier[-1]
+    return None
+
+
+def ancestors(node: Phrase) -> Iterator[Phrase]:
+    """The nodes above this one, the nearest first."""
+    while (node := node.parent()) is not None:
+        yield node
+
+
+# What its meaning says
 
 
 def selectional_clash(document: Document, pronoun: NounPhrase, candidate: NounPhrase) -> str:
-    """Why the candidate makes no sense in the pronoun's place, or the empty string."""
+    """Why the candidate makes no sense in the pronoun's place, or the empty string.
+
+    A verb demands a certain kind of subject or object. Hobbs (1978) applied a few such constraints
+    by hand, such as that dates and places cannot be moved. This is the nearest version that word
+    lists allow: two demands, each made by a list of verbs.
+    """
     if pronoun.governor is None or candidate.kind == "pronoun":
         return ""
     verb, noun = document.tokens[pronoun.governor].lemma, candidate.head_lemma
@@ -202,11 +191,16 @@ def selectional_clash(document: Document, pronoun: NounPhrase, candidate: NounPh
     return ""
 
 
-# MERGED language.accessibility
-
-
 def accessible_referents(boxes: str) -> dict[str, list[str]]:
-    """For each referent that is marked `PRO`, the other referents that it can reach."""
+    """For each referent that is marked `PRO`, the other referents that it can reach.
+
+    Discourse Representation Theory (Kamp & Reyle 1993) draws a text as boxes. Negation and *every*
+    open a box within a box, and a pronoun can reach only the referents of the boxes around it.
+    Nothing here builds the boxes from English: you write them, in NLTK's notation.
+
+    >>> accessible_referents("([x, z], [Marta(x), -([y], [boat(y), owns(x, y)]), PRO(z)])")
+    {'z': ['x']}
+    """
     from nltk.sem.drt import DrtExpression
     from nltk.sem.logic import LogicalExpressionException
 
@@ -234,7 +228,7 @@ def _pronouns(expression: Any, reachable: list[str]) -> Iterator[tuple[str, list
         yield pronoun, [referent for referent in reachable if referent != pronoun]
 
 
-# MERGED language.preferences
+# Preferences
 
 
 def sentences_apart(anaphor: NounPhrase, candidate: NounPhrase) -> int:

@@ -1,14 +1,9 @@
-"""Questions about a document's dependency trees, which follow Universal Dependencies (UD).
-
-Grammatical roles: what part a phrase plays in its clause.
-"""
+"""Questions about a document's dependency trees, which follow Universal Dependencies (UD)."""
 
 from typing import Literal, get_args
 
 from coreflib.document import Document, Mention, Token, syntactic_head, upwards
 from coreflib.errors import CoreflibError
-
-# MERGED language.dependencies
 
 # The relations that keep a word inside its governor's noun phrase.
 BASE_MODIFIERS = frozenset(["det", "amod", "compound", "flat", "fixed", "goeswith", "nummod"])
@@ -143,7 +138,7 @@ class Dependencies:
         return self.tokens[position].word if 0 <= position < len(self.tokens) else ""
 
 
-# MERGED language.roles
+# Grammatical roles: what part a phrase plays in its clause
 
 Role = Literal[
     "subject",  # *the dog* barked

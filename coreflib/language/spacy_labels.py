@@ -2,8 +2,6 @@
 
 Most labels are only renamed. But UD prefers content words as heads, so two structures are turned
 over: a noun governs its preposition, and a predicate governs its copula.
-
-Reading a spaCy `Doc`: its tokens, and the tags and dependencies that spaCy gave them.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,8 +10,6 @@ from typing import Any
 
 from coreflib.document import Document, Token
 from coreflib.formats.text import split_sentences
-
-# MERGED language.spacy_labels
 
 _RENAMED = {
     "ROOT": "root",
@@ -130,7 +126,7 @@ class _Tree:
                 self.governors[word] = first
 
 
-# MERGED language.spacy_docs
+# Reading a spaCy `Doc`
 
 _UNIVERSAL_ONLY = frozenset(["root", "obj", "obl", "cop", "nmod:poss"])
 

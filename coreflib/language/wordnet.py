@@ -1,7 +1,4 @@
-"""WordNet, read by NLTK from the zip in the mirror or the cache.
-
-Glosses, the short texts that explain a word: what they mention, and how far they overlap.
-"""
+"""WordNet's senses, hypernyms and glosses, read by NLTK from the zip in the mirror or the cache."""
 
 import re
 import warnings
@@ -11,8 +8,6 @@ from itertools import product
 from typing import Any
 
 from coreflib.corpora.mirrors import wordnet_zip
-
-# MERGED language.wordnet
 
 Sense = Any
 """One of NLTK's synsets."""
@@ -76,11 +71,8 @@ def _reader() -> Any:
         return English(nltk.data.ZipFilePathPointer(str(archive), "wordnet/"), None)
 
 
-# MERGED language.glosses
-
-
 class Gloss:
-    """A short text, without its case and punctuation."""
+    """A short text that explains a word, without its case and punctuation."""
 
     def __init__(self, text: str) -> None:
         self.words: list[str] = re.findall(r"\w+", text.lower())

@@ -1,29 +1,11 @@
-"""What the pronoun resolvers share: propose candidates in order, and take the first that fits.
+"""Baselines: the simplest rules, which any other resolver has to beat.
 
-The baseline: a pronoun refers to the nearest earlier phrase that agrees with it.
-
-Nearness is measured between head words, and only `lookback` earlier sentences are searched.
+The simplest of all says that a pronoun refers to the nearest earlier phrase that agrees with it.
+Cleverer resolvers keep its shape: propose candidates in some order, and take the first that fits.
 
 >>> from coreflib.corpora import example
 >>> Recency().predict(example("aunt"))
 an aunt = She
-
-Our own baselines for other languages: matching heads, and a rule for dropped pronouns.
-
-The parallelism baseline for GAP (Webster et al. 2018), which links *he* and *she* to names.
-
-1. The candidates are the names of people, less those whose place in the sentence rules them out.
-   Gender plays no part.
-2. If the pronoun is a subject or a direct object, prefer the candidates with the same role.
-3. Take the closest in the sentence's dependency tree. Failing that, take the closest in words.
-
-These steps follow our memory of the paper, of which we could check only the abstract. Departures:
-they had a commercial parser and entity recogniser, where we take for a person every singular name
-that is not known to be a thing. The constraints are those of lesson 02.
-
->>> Parallelism().predict("Ada met Grace in Oslo. She thanked her.")
-Ada = She
-Grace = her
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -41,7 +23,29 @@ from coreflib.profiles import DUTCH, HUNGARIAN, Profile
 from coreflib.resolver import MentionSource, Resolver
 from coreflib.trees import Phrase
 
-# MERGED rules.pronouns
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Recency(Resolver):
+    """Links each third-person pronoun to the nearest earlier phrase that agrees.
+
+    Nearness is measured between head words, and only `lookback` earlier sentences are searched.
+    With `all_constraints`, the phrase must also pass binding, i-within-i and the speaker test.
+    """
+
+    mentions: MentionSource = "parser"
+    lookback: int = 20
+    all_constraints: bool = False
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        by_head = sorted(phrases, key=lambda phrase: phrase.head)
+        place = {phrase.mention: index for index, phrase in enumerate(by_head)}
+        objection = Constraints(document).objection if self.all_constraints else disagreement
+        for pronoun in pronouns_among(phrases):
+            earlier = (by_head[at] for at in reversed(range(place[pronoun.mention])))
+            proposals = map(Proposal, _within(self.lookback, pronoun, earlier))
+            yield first_that_agrees(pronoun, proposals, objection=objection)
 
 
 class Proposal(NamedTuple):
@@ -73,39 +77,68 @@ def first_that_agrees(
     return Decision(pronoun.mention, None, tuple(seen), "no candidate agrees", node)
 
 
-# MERGED rules.recency
+def _within(
+    sentences: int, anaphor: NounPhrase, earlier: Iterable[NounPhrase]
+) -> Iterator[NounPhrase]:
+    """The earlier phrases, nearest first, until one is more than so many sentences back."""
+    return takewhile(lambda phrase: anaphor.sentence - phrase.sentence <= sentences, earlier)
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
-class Recency(Resolver):
-    """Links each third-person pronoun to the nearest earlier phrase that agrees.
+class Parallelism(Resolver):
+    """Links each form of *he* and *she* to the closest name, in the same role if there is one.
 
-    With `all_constraints`, the phrase must also pass binding, i-within-i and the speaker test.
+    This is the baseline for GAP (Webster et al. 2018).
+
+    1. The candidates are the names of people, less those whose place in the sentence rules them
+       out. Gender plays no part.
+    2. If the pronoun is a subject or a direct object, prefer the candidates with the same role.
+    3. Take the closest in the sentence's dependency tree. Failing that, take the closest in words.
+
+    These steps follow our memory of the paper, of which we could check only the abstract.
+    Departures: they had a commercial parser and entity recogniser, where we take for a person every
+    singular name that is not known to be a thing. The constraints are those of lesson 02.
+
+    >>> Parallelism().predict("Ada met Grace in Oslo. She thanked her.")
+    Ada = She
+    Grace = her
     """
-
-    mentions: MentionSource = "parser"
-    lookback: int = 20
-    all_constraints: bool = False
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
-        by_head = sorted(phrases, key=lambda phrase: phrase.head)
-        place = {phrase.mention: index for index, phrase in enumerate(by_head)}
-        objection = Constraints(document).objection if self.all_constraints else disagreement
+        people, binding = list(filter(_names_person, phrases)), Binding(document)
+
         for pronoun in pronouns_among(phrases):
-            proposals = self._before(place[pronoun.mention], by_head)
-            yield first_that_agrees(pronoun, proposals, objection=objection)
+            if pronoun.agreement.gender not in (Gender.MASCULINE, Gender.FEMININE):
+                continue
+            seen, choice = [], None
+            for name in sorted(people, key=lambda name: _remoteness(document, pronoun, name)):
+                objection = "i-within-i" * i_within_i(pronoun, name)
+                objection = objection or binding.violation(pronoun, name)
+                seen.append(Candidate(name.mention, None, objection, name.role))
+                if not objection:
+                    choice = name.mention
+                    break
+            reason = "the closest, with the same role first" if choice else "no name is left"
+            yield Decision(pronoun.mention, choice, tuple(seen), reason)
 
-    def _before(self, index: int, phrases: Sequence[NounPhrase]) -> Iterator[Proposal]:
-        pronoun = phrases[index]
-        for earlier in reversed(range(index)):
-            if pronoun.sentence - phrases[earlier].sentence > self.lookback:
-                return
-            yield Proposal(phrases[earlier])
+
+def _remoteness(document: Document, pronoun: NounPhrase, name: NounPhrase) -> tuple[float, ...]:
+    """What the candidates are sorted by: role, then steps in the tree, then words."""
+    is_parallel = pronoun.role in ("subject", "object") and name.role == pronoun.role
+    one, other = (set(upwards(document.tokens, phrase.head)) for phrase in (pronoun, name))
+    steps = len(one ^ other) if one & other else inf
+    words = max(pronoun.head - name.mention.end, name.mention.start - pronoun.mention.end)
+    return not is_parallel, steps, words
 
 
-# MERGED rules.baselines
+def _names_person(phrase: NounPhrase) -> bool:
+    agreement = phrase.agreement
+    is_single_name = bool(phrase.name) and agreement.number is Number.SINGULAR
+    return is_single_name and agreement.gender is not Gender.NEUTER
+
+
+# Our own baselines for other languages: matching heads, and a rule for dropped pronouns
 
 _REACH = 2  # sentences before the zero's own
 
@@ -155,7 +188,7 @@ class ZeroResolver(StringMatch):
         self, document: Document, phrases: Sequence[NounPhrase], index: int
     ) -> Decision:
         zero, earlier = phrases[index], (phrases[at] for at in reversed(range(index)))
-        near = list(takewhile(lambda phrase: zero.sentence - phrase.sentence <= _REACH, earlier))
+        near = list(_within(_REACH, zero, earlier))
         clashes = [_clash(zero, phrase) if self.constraints else "" for phrase in near]
         fitting = [phrase for phrase, clash in zip(near, clashes, strict=True) if not clash]
         wanted = "object" if zero.role == "object" else "subject"
@@ -184,44 +217,3 @@ def _part(document: Document, phrase: NounPhrase) -> str:
         return ""
     role = "dependent" if phrase.role == "other" else phrase.role
     return f"{role} of “{document.words[phrase.governor]}”"
-
-
-# MERGED rules.parallelism
-
-
-class Parallelism(Resolver):
-    """Links each form of *he* and *she* to the closest name, in the same role if there is one."""
-
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterator[Decision]:
-        people, binding = list(filter(_names_person, phrases)), Binding(document)
-
-        for pronoun in pronouns_among(phrases):
-            if pronoun.agreement.gender not in (Gender.MASCULINE, Gender.FEMININE):
-                continue
-            seen, choice = [], None
-            for name in sorted(people, key=lambda name: remoteness(document, pronoun, name)):
-                objection = "i-within-i" * i_within_i(pronoun, name)
-                objection = objection or binding.violation(pronoun, name)
-                seen.append(Candidate(name.mention, None, objection, name.role))
-                if not objection:
-                    choice = name.mention
-                    break
-            reason = "the closest, with the same role first" if choice else "no name is left"
-            yield Decision(pronoun.mention, choice, tuple(seen), reason)
-
-
-def remoteness(document: Document, pronoun: NounPhrase, name: NounPhrase) -> tuple[float, ...]:
-    """What the candidates are sorted by: role, then steps in the tree, then words."""
-    is_parallel = pronoun.role in ("subject", "object") and name.role == pronoun.role
-    one, other = (set(upwards(document.tokens, phrase.head)) for phrase in (pronoun, name))
-    steps = len(one ^ other) if one & other else inf
-    words = max(pronoun.head - name.mention.end, name.mention.start - pronoun.mention.end)
-    return not is_parallel, steps, words
-
-
-def _names_person(phrase: NounPhrase) -> bool:
-    agreement = phrase.agreement
-    is_single_name = bool(phrase.name) and agreement.number is Number.SINGULAR
-    return is_single_name and agreement.gender is not Gender.NEUTER

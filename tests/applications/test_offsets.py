@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import coreflib
+from coreflib import models
 from coreflib import runtime as progress
-from coreflib import shortcuts
 from coreflib.applications import mention_table
 from coreflib.language import parsing
 
@@ -69,7 +69,7 @@ def test_documents_are_set_apart(cli, story):
 
 
 def test_a_long_text_keeps_its_chains_but_not_its_candidates(monkeypatch):
-    monkeypatch.setattr(shortcuts, "_LONGEST_EXPLAINED", 5)
+    monkeypatch.setattr(models, "_LONGEST_EXPLAINED", 5)
     model, text = Path(__file__).parents[1] / "data/model-version-1.json", "Ada sat. Ada read."
     brief, full = (coreflib.resolve(text, model, explain=explain) for explain in (None, True))
     assert brief.chains == full.chains

@@ -10,10 +10,10 @@ from coreflib.language import (
     accessible_referents,
     c_commands,
     describe,
-    is_backgrounded,
     is_implicit_cause,
     is_parallel,
 )
+from coreflib.language.constraints import is_backgrounded
 from coreflib.rules import Hobbs
 
 

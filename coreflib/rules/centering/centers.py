@@ -8,76 +8,16 @@ These and the four transitions between two Cbs are those of Brennan, Friedman & 
 under the names in Tetreault (2001). The three transitions that lack a Cb are named as in the GUM
 corpus. An utterance is a sentence, and it realises only the entities that it mentions outright.
 
+Three resolvers follow from the theory, and Tetreault compares them: BFP, LRC and the S-list.
+
 >>> from coreflib.corpora import example
 >>> for utterance in track_centers(example("aunt")):
 ...     print(utterance.cf, utterance.cb, utterance.transition)
 (Marta, an aunt) None null
 (Marta, a week) Marta establishment
-
-What this package's resolvers share: a record of which phrases realise the same entity.
-
-The papers take it as given that the reader knows what every name and description refers to. We
-must guess. A name continues an entity that had the same name or surname, a description with *the*
-or a demonstrative continues one that had the same head, and *I* and *you* go by their speaker.
-The guesses only feed the centres: the resolvers answer for third-person pronouns alone.
-
-Ways to rank a Cf list. Centering needs one, and leaves open which.
-
-Each takes the phrases of one sentence from left to right, with their document, and returns them
-with the most prominent first. Ties keep their order. The first is that of Brennan, Friedman &
-Pollard (1987), and the other four are Tetreault's (2001).
-
-BFP (Brennan, Friedman & Pollard 1987): read an utterance so that it follows on most smoothly.
-
-A *reading* gives each pronoun of the utterance an antecedent from the previous Cf. BFP constructs
-the readings, filters out those that break contra-indexing or Rule 1, and ranks the rest by their
-transition. From "A centering approach to pronouns", ACL 25. Departures:
-
-- The paper pairs each reading with every Cb and filters out the wrong ones. We compute the Cb.
-- After an utterance without a Cb, any Cb counts as unchanged. Readings that tie go to the higher
-  entity of the previous Cf, pronoun by pronoun. Both choices are ours.
-- The paper says little of antecedents outside the previous Cf. A pronoun that no reading resolves
-  searches its own utterance from the left, as in Tetreault (2001), and then `lookback` Cf lists.
-- Readings multiply with every pronoun. Pronouns that would take an utterance past `most_readings`
-  are left to that search too.
-- An utterance is a sentence, and what full noun phrases realise is guessed: see `discourse`.
-
->>> from coreflib.corpora import example
->>> BFP().predict(example("discount")).decisions[-1].reason
-'the best reading is a continue, with Marta as Cb'
-
-Left-Right Centering (Tetreault 2001): look in this utterance, then in the earlier Cf lists.
-
-A listener resolves a pronoun on hearing it, so LRC does too. It keeps centering's Cf lists and has
-no use for the Cb or the transitions. Its variants differ only in how a Cf list is ranked.
-
-From Tetreault, "A corpus-based evaluation of centering and pronoun resolution", Computational
-Linguistics 27(4). Departures:
-
-- An utterance is a whole sentence. Tetreault split conjoined clauses, and left out quoted speech.
-- The search stops after `lookback` earlier utterances.
-- A mistake stays in the Cf lists. Tetreault's evaluation did not let mistakes propagate.
-
->>> from coreflib.corpora import example
->>> LRC().predict(example("aunt"))
-Marta = She
-
-The S-list (Strube 1998): one list of salient entities, brought up to date at every phrase.
-
-There is no Cb, no transition and no grammatical role. What the hearer already knows comes first,
-and a pronoun takes the first entry that fits. From "Never look back: an alternative to centering",
-COLING-ACL. Departures:
-
-- Strube's classes need knowledge of what can be inferred from what. We use the shallow version of
-  Tetreault (2001), which goes by the determiner, and count repeated mentions as old too.
-- If nothing on the list fits, we try the lists that ended the last `lookback` utterances, since
-  Tetreault's evaluation looked back too. With `lookback=0` it never looks back, as in Strube.
-- An utterance is a sentence, and quoted speech is not left out.
-
->>> from coreflib.corpora import example
->>> SList().predict(example("discount")).decisions[-1].candidates[0].note
-'old, from U3'
 """
+
+from __future__ import annotations
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -96,41 +36,7 @@ from coreflib.mentions import parser_mentions
 from coreflib.resolver import MentionSource, Resolver
 from coreflib.rules.baselines import Proposal, pronouns_among
 
-# MERGED rules.centering.rankings
-
-Ranking = Callable[[Sequence[NounPhrase], Document], Sequence[NounPhrase]]
-
-
-def by_role(phrases: Sequence[NounPhrase], document: Document) -> list[NounPhrase]:
-    """Subjects, then objects, then indirect objects, then the rest, whatever their clause."""
-    return sorted(phrases, key=role_rank)
-
-
-def by_position(phrases: Sequence[NounPhrase], document: Document) -> list[NounPhrase]:
-    """Surface order, which needs no parse."""
-    return list(phrases)
-
-
-def by_depth(phrases: Sequence[NounPhrase], document: Document) -> list[NounPhrase]:
-    """The order of a breadth-first walk of the tree, which comes close to grammatical role."""
-    node = Binding(document).node
-    return sorted(phrases, key=lambda phrase: len(list(ancestors(node(phrase)))))
-
-
-def fronted_last(phrases: Sequence[NounPhrase], document: Document) -> list[NounPhrase]:
-    """As `by_depth`, but whatever stands before the main clause's subject goes to the end."""
-    subject = next((phrase for phrase in phrases if is_main_subject(phrase, document)), None)
-    start = subject.mention.start if subject else 0
-    return sorted(by_depth(phrases, document), key=lambda phrase: phrase.mention.end <= start)
-
-
-def pronouns_first(phrases: Sequence[NounPhrase], document: Document) -> list[NounPhrase]:
-    """As `fronted_last`, but pronouns go to the front."""
-    return sorted(fronted_last(phrases, document), key=lambda phrase: phrase.kind != "pronoun")
-
-
-# MERGED rules.centering.centers
-
+Phrases = Sequence[NounPhrase]
 Center = TypeVar("Center")
 Transition = Literal[
     "continue", "retain", "smooth-shift", "rough-shift", "establishment", "zero", "null"
@@ -180,6 +86,44 @@ class Utterance:
         return self.cf[0] if self.cf else None
 
 
+# Centering needs a ranking of the Cf list, and leaves open which
+
+Ranking = Callable[[Phrases, Document], Phrases]
+"""A ranking takes a sentence's phrases from left to right, and puts the most prominent first. Ties
+keep their order. `by_role` is Brennan, Friedman & Pollard's, and the other four are Tetreault's."""
+
+
+def by_role(phrases: Phrases, document: Document) -> list[NounPhrase]:
+    """Subjects, then objects, then indirect objects, then the rest, whatever their clause."""
+    return sorted(phrases, key=role_rank)
+
+
+def by_position(phrases: Phrases, document: Document) -> list[NounPhrase]:
+    """Surface order, which needs no parse."""
+    return list(phrases)
+
+
+def by_depth(phrases: Phrases, document: Document) -> list[NounPhrase]:
+    """The order of a breadth-first walk of the tree, which comes close to grammatical role."""
+    node = Binding(document).node
+    return sorted(phrases, key=lambda phrase: len(list(ancestors(node(phrase)))))
+
+
+def fronted_last(phrases: Phrases, document: Document) -> list[NounPhrase]:
+    """As `by_depth`, but whatever stands before the main clause's subject goes to the end."""
+    subject = next((phrase for phrase in phrases if is_main_subject(phrase, document)), None)
+    start = subject.mention.start if subject else 0
+    return sorted(by_depth(phrases, document), key=lambda phrase: phrase.mention.end <= start)
+
+
+def pronouns_first(phrases: Phrases, document: Document) -> list[NounPhrase]:
+    """As `fronted_last`, but pronouns go to the front."""
+    return sorted(fronted_last(phrases, document), key=lambda phrase: phrase.kind != "pronoun")
+
+
+# The centres of a document that has chains
+
+
 def track_centers(document: Document, ranking: Ranking = by_role) -> list[Utterance]:
     """The centres of every sentence, going by the document's chains: a key's or a resolver's."""
     document = ensure_parsed(document)
@@ -217,13 +161,297 @@ def _entities(document: Document) -> dict[NounPhrase, Entity]:
     }
 
 
-# MERGED rules.centering.discourse
+# BFP: read an utterance so that it follows on most smoothly
+
+Options = Mapping[NounPhrase, Sequence[NounPhrase | None]]
+"""For each pronoun, the phrases of the previous Cf that it could refer to, then None for none."""
+
+
+class Context(NamedTuple):
+    """The centres of the previous utterance."""
+
+    cf: Phrases
+    cb: Entity | None
+
+
+class Reading(NamedTuple):
+    """One way to resolve the pronouns of an utterance, and what follows from it."""
+
+    antecedents: dict[NounPhrase, NounPhrase]
+    cb: Entity | None
+    transition: Transition
+    ruled_out: str
+
+
+def bfp_readings(
+    ranked: Sequence[NounPhrase], options: Options, previous: Context, discourse: Discourse
+) -> list[Reading]:
+    """Every reading of an utterance whose phrases are `ranked` for its Cf, the best first."""
+    previous_cf = [discourse.entity(phrase) for phrase in previous.cf]
+    apart = [pair for pair in combinations(options, 2) if discourse.are_contraindexed(*pair)]
+    readings = []
+    for choices in product(*options.values()):  # 1. construct
+        antecedents = {p: choice for p, choice in zip(options, choices, strict=True) if choice}
+        entity = {p: discourse.entity(antecedents.get(p, p)) for p in ranked}
+        cb, cp = backward_center(previous_cf, entity.values()), entity[ranked[0]]
+        as_pronouns = {entity[p] for p in ranked if p.kind == "pronoun"}
+        ruled_out = ""  # 2. filter
+        if any(entity[one] is entity[other] for one, other in apart):
+            ruled_out = "contra-indexing"
+        elif as_pronouns.intersection(previous_cf) and cb not in as_pronouns:
+            ruled_out = "Rule 1"
+        move = transition(previous.cb or cb, cb, cp)
+        readings.append(Reading(antecedents, cb, move, ruled_out))
+    return sorted(readings, key=preference)  # 3. rank
+
+
+def preference(reading: Reading) -> tuple[bool, int, int]:
+    """First that it passes the filters, then that it resolves most pronouns, then Rule 2."""
+    return bool(reading.ruled_out), -len(reading.antecedents), TRANSITIONS.index(reading.transition)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class BFP(Resolver):
+    """Resolves an utterance's third-person pronouns together. `ranking` may be your own.
+
+    A *reading* gives each pronoun of the utterance an antecedent from the previous Cf. BFP
+    constructs the readings, filters out those that break contra-indexing or Rule 1, and ranks the
+    rest by their transition. From Brennan, Friedman & Pollard (1987), "A centering approach to
+    pronouns", ACL 25. Departures:
+
+    - The paper pairs each reading with every Cb and filters out the wrong ones. We compute the Cb.
+    - After an utterance without a Cb, any Cb counts as unchanged. Readings that tie go to the
+      higher entity of the previous Cf, pronoun by pronoun. Both choices are ours.
+    - The paper says little of antecedents outside the previous Cf. A pronoun that no reading
+      resolves searches its own utterance from the left, as in Tetreault (2001), and then `lookback`
+      Cf lists. So does one that would take the number of readings past `most_readings`.
+    - An utterance is a sentence, and what full noun phrases realise is guessed: see `Discourse`.
+
+    >>> from coreflib.corpora import example
+    >>> BFP().predict(example("discount")).decisions[-1].reason
+    'the best reading is a continue, with Marta as Cb'
+    """
+
+    mentions: MentionSource = "parser"
+    lookback: int = 20
+    most_readings: int = 1000
+    ranking: Ranking = by_role
+
+    def decide(self, document: Document, phrases: Phrases, explain: bool) -> Iterator[Decision]:
+        discourse, previous = Discourse(document, phrases), Context((), None)
+        earlier: deque[Phrases] = deque(maxlen=at_least(1, "lookback", self.lookback))
+        for utterance in discourse.utterances:
+            ranked = list(self.ranking(utterance, document))
+            pronouns = pronouns_among(utterance)
+            chosen = self._by_reading(pronouns, ranked, previous, discourse)
+            for pronoun in pronouns:
+                yield chosen.get(pronoun) or _by_search(pronoun, earlier, discourse)
+            entities = [list(map(discourse.entity, each)) for each in (previous.cf, ranked)]
+            previous = Context(discourse.distinct(ranked), backward_center(*entities))
+            earlier.appendleft(previous.cf)
+
+    def _by_reading(
+        self, pronouns: Phrases, ranked: Phrases, previous: Context, discourse: Discourse
+    ) -> dict[NounPhrase, Decision]:
+        """Link the pronouns that the best reading resolves."""
+        options = self._options([p for p in pronouns if p in ranked], previous, discourse)
+        readings = bfp_readings(ranked, options, previous, discourse) if options else []
+        if not readings or readings[0].ruled_out:
+            return {}
+        best = readings[0]
+        reason = f"the best reading is a {best.transition}, with {best.cb} as Cb"
+        decisions = {}
+        for pronoun, antecedent in best.antecedents.items():
+            candidates = tuple(_candidate(pronoun, p, readings, discourse) for p in previous.cf)
+            decisions[pronoun] = Decision(pronoun.mention, antecedent.mention, candidates, reason)
+        for pronoun, antecedent in best.antecedents.items():
+            discourse.link(pronoun, antecedent)
+        return decisions
+
+    def _options(self, pronouns: Phrases, previous: Context, discourse: Discourse) -> Options:
+        options: dict[NounPhrase, Sequence[NounPhrase | None]] = {}
+        room = at_least(1, "most_readings", self.most_readings)
+        for pronoun in pronouns:
+            fitting = [p for p in previous.cf if not discourse.objection(pronoun, p)]
+            if 0 < len(fitting) < room:
+                options[pronoun] = [*fitting, None]
+                room //= len(fitting) + 1
+        return options
+
+
+def _by_search(pronoun: NounPhrase, earlier: Sequence[Phrases], discourse: Discourse) -> Decision:
+    found = lrc_search(pronoun, discourse.read_before(pronoun), earlier)
+    return discourse.resolve(pronoun, _with_places(found, pronoun), "when no reading resolves it")
+
+
+def _candidate(
+    pronoun: NounPhrase, phrase: NounPhrase, readings: Sequence[Reading], discourse: Discourse
+) -> Candidate:
+    """A member of the previous Cf, judged by the best reading in which the pronoun takes it."""
+    reading = next((r for r in readings if r.antecedents.get(pronoun) is phrase), None)
+    if reading is None:
+        return Candidate(phrase.mention, ruled_out=discourse.objection(pronoun, phrase))
+    links = (f"{p.text} = {discourse.entity(a)}" for p, a in reading.antecedents.items())
+    note = f"{reading.transition}, with Cb {reading.cb} ({', '.join(links)})"
+    return Candidate(phrase.mention, ruled_out=reading.ruled_out, note=note)
+
+
+# Left-Right Centering: look in this utterance, then in the earlier Cf lists
+
+Search = Callable[[NounPhrase, Phrases, Sequence[Phrases]], Iterable[NounPhrase]]
+
+
+def lrc_search(
+    pronoun: NounPhrase, read: Phrases, earlier: Sequence[Phrases]
+) -> Iterator[NounPhrase]:
+    """Propose what is `read` of this utterance, then the `earlier` Cf lists, newest first."""
+    yield from reversed(read) if pronoun.is_reflexive else read
+    for cf in earlier:
+        yield from cf
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class LRC(Resolver):
+    """Resolves third-person pronouns from left to right. `ranking` and `search` may be your own.
+
+    A listener resolves a pronoun on hearing it, so LRC does too. It keeps centering's Cf lists and
+    has no use for the Cb or the transitions. Its variants differ only in how a Cf list is ranked.
+    From Tetreault (2001), "A corpus-based evaluation of centering and pronoun resolution",
+    Computational Linguistics 27(4). Departures:
+
+    - An utterance is a whole sentence. Tetreault split conjoined clauses, and left out quotations.
+    - The search stops after `lookback` earlier utterances.
+    - A mistake stays in the Cf lists. Tetreault's evaluation did not let mistakes propagate.
+
+    >>> from coreflib.corpora import example
+    >>> LRC().predict(example("aunt"))
+    Marta = She
+    """
+
+    mentions: MentionSource = "parser"
+    lookback: int = 20
+    ranking: Ranking = by_depth
+    search: Search = lrc_search
+
+    def decide(self, document: Document, phrases: Phrases, explain: bool) -> Iterator[Decision]:
+        discourse = Discourse(document, phrases)
+        earlier: deque[Phrases] = deque(maxlen=at_least(0, "lookback", self.lookback))
+        for utterance in discourse.utterances:
+            for pronoun in pronouns_among(utterance):
+                found = self.search(pronoun, discourse.read_before(pronoun), list(earlier))
+                yield discourse.resolve(pronoun, _with_places(found, pronoun), "in LRC's search")
+            earlier.appendleft(discourse.distinct(self.ranking(utterance, document)))
+
+
+def lrc_surface() -> LRC:
+    """LRCsurf, whose Cf lists are in surface order."""
+    return LRC(ranking=by_position)
+
+
+def lrc_f() -> LRC:
+    """LRC-F, which ranks the entities of a fronted phrase last."""
+    return LRC(ranking=fronted_last)
+
+
+def lrc_p() -> LRC:
+    """LRC-P, which is LRC-F with pronouns ranked first."""
+    return LRC(ranking=pronouns_first)
+
+
+def _with_places(phrases: Iterable[NounPhrase], pronoun: NounPhrase) -> Iterator[Proposal]:
+    """Proposals that say which utterance each phrase comes from."""
+    for phrase in phrases:
+        is_own = phrase.sentence == pronoun.sentence
+        yield Proposal(phrase, "this utterance" if is_own else f"Cf of U{phrase.sentence + 1}")
+
+
+# The S-list: one list of salient entities, brought up to date at every phrase
+
+STATUSES = ("old", "mediated", "new")
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class SList(Resolver):
+    """Resolves third-person pronouns from a list of at most `length` entities.
+
+    There is no Cb, no transition and no grammatical role. What the hearer already knows comes
+    first, and a pronoun takes the first entry that fits. From Strube (1998), "Never look back: an
+    alternative to centering", COLING-ACL. Departures:
+
+    - Strube's classes need knowledge of what can be inferred from what. We use the shallow version
+      of Tetreault (2001), which goes by the determiner, and count repeated mentions as old too.
+    - If nothing on the list fits, we try the lists that ended the last `lookback` utterances, since
+      Tetreault's evaluation looked back too. With `lookback=0` it never looks back, as in Strube.
+    - An utterance is a sentence, and quoted speech is not left out.
+
+    >>> from coreflib.corpora import example
+    >>> SList().predict(example("discount")).decisions[-1].candidates[0].note
+    'old, from U3'
+    """
+
+    mentions: MentionSource = "parser"
+    lookback: int = 20
+    length: int = 5
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        discourse, length = Discourse(document, phrases), at_least(1, "length", self.length)
+        earlier: deque[list[NounPhrase]] = deque(maxlen=at_least(0, "lookback", self.lookback))
+        s_list: list[NounPhrase] = []
+        for index, utterance in enumerate(discourse.utterances):
+            for phrase in sorted(utterance, key=lambda phrase: phrase.head):
+                if phrase.is_third_person_pronoun:
+                    context = f"on the S-list [{' > '.join(entry.text for entry in s_list)}]"
+                    yield discourse.resolve(phrase, _proposals(s_list, earlier, discourse), context)
+                s_list = update_s_list(s_list, phrase, discourse)[:length]
+            s_list = [entry for entry in s_list if entry.sentence == index]
+            earlier.appendleft(s_list)
+
+
+def update_s_list(s_list: Phrases, phrase: NounPhrase, discourse: Discourse) -> list[NounPhrase]:
+    """The list once a phrase has been read, with one entry for each entity."""
+
+    def rank(entry: NounPhrase) -> tuple[int, int, int]:
+        return STATUSES.index(status(entry, discourse)), -entry.sentence, entry.mention.start
+
+    return discourse.distinct(sorted([*s_list, phrase], key=rank))
+
+
+def status(phrase: NounPhrase, discourse: Discourse) -> str:
+    """How familiar an entity is to the hearer, judging by this mention of it."""
+    if phrase.kind != "nominal" or discourse.is_repeat(phrase):
+        return "old"  # evoked, or a name that the hearer is taken to know
+    if phrase.words[0] in ("a", "an"):
+        return "new"
+    before_head = discourse.document.tokens[phrase.mention.start : phrase.head]
+    has_determiner = any(token.relation in ("det", "nmod:poss") for token in before_head)
+    return "mediated" if has_determiner else "old"
+
+
+def _proposals(
+    s_list: Phrases, earlier: Sequence[Phrases], discourse: Discourse
+) -> Iterator[Proposal]:
+    for entry in s_list:
+        yield Proposal(entry, f"{status(entry, discourse)}, from U{entry.sentence + 1}")
+    for older_list in earlier:
+        for entry in older_list:
+            yield Proposal(entry, f"no longer on the list, from U{entry.sentence + 1}")
+
+
+# What the resolvers share: a record of which phrases realise the same entity
 
 
 class Discourse:
-    """A document's utterances, and its entities as far as its pronouns have been resolved."""
+    """A document's utterances, and its entities as far as its pronouns have been resolved.
 
-    def __init__(self, document: Document, phrases: Sequence[NounPhrase]) -> None:
+    The papers take it as given that the reader knows what every name and description refers to. We
+    must guess. A name continues an entity that had the same name or surname, a description with
+    *the* or a demonstrative continues one that had the same head, and *I* and *you* go by their
+    speaker. The guesses only feed the centres: the resolvers answer for third-person pronouns.
+    """
+
+    def __init__(self, document: Document, phrases: Phrases) -> None:
         referring = [phrase for phrase in phrases if not phrase.non_referring]
         self.document = document
         self.utterances = by_sentence(document, referring)
@@ -288,7 +516,7 @@ class Discourse:
         self._entities[phrase.mention] = entity
         self._mentions[entity, phrase.sentence].append(phrase)
 
-    def _match_words(self, phrases: Sequence[NounPhrase]) -> None:
+    def _match_words(self, phrases: Phrases) -> None:
         latest: dict[Hashable, Entity] = {}
         for phrase in phrases:
             key = self._key(phrase)
@@ -308,247 +536,3 @@ class Discourse:
         if phrase.name:
             return "name", surname(phrase) or phrase.name, phrase.agreement.number
         return "head", phrase.head_lemma, phrase.agreement.number
-
-
-def with_places(phrases: Iterable[NounPhrase], pronoun: NounPhrase) -> Iterator[Proposal]:
-    """Proposals that say which utterance each phrase comes from."""
-    for phrase in phrases:
-        is_own = phrase.sentence == pronoun.sentence
-        yield Proposal(phrase, "this utterance" if is_own else f"Cf of U{phrase.sentence + 1}")
-
-
-# MERGED rules.centering.lrc
-
-Phrases = Sequence[NounPhrase]
-Search = Callable[[NounPhrase, Phrases, Sequence[Phrases]], Iterable[NounPhrase]]
-
-
-def lrc_search(
-    pronoun: NounPhrase, read: Phrases, earlier: Sequence[Phrases]
-) -> Iterator[NounPhrase]:
-    """Propose what is `read` of this utterance, then the `earlier` Cf lists, newest first."""
-    yield from reversed(read) if pronoun.is_reflexive else read
-    for cf in earlier:
-        yield from cf
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class LRC(Resolver):
-    """Resolves third-person pronouns from left to right. `ranking` and `search` may be your own."""
-
-    mentions: MentionSource = "parser"
-    lookback: int = 20
-    ranking: Ranking = by_depth
-    search: Search = lrc_search
-
-    def decide(self, document: Document, phrases: Phrases, explain: bool) -> Iterator[Decision]:
-        discourse = Discourse(document, phrases)
-        earlier: deque[Phrases] = deque(maxlen=at_least(0, "lookback", self.lookback))
-        for utterance in discourse.utterances:
-            for pronoun in pronouns_among(utterance):
-                found = self.search(pronoun, discourse.read_before(pronoun), list(earlier))
-                yield discourse.resolve(pronoun, with_places(found, pronoun), "in LRC's search")
-            earlier.appendleft(discourse.distinct(self.ranking(utterance, document)))
-
-
-def lrc_surface() -> LRC:
-    """LRCsurf, whose Cf lists are in surface order."""
-    return LRC(ranking=by_position)
-
-
-def lrc_f() -> LRC:
-    """LRC-F, which ranks the entities of a fronted phrase last."""
-    return LRC(ranking=fronted_last)
-
-
-def lrc_p() -> LRC:
-    """LRC-P, which is LRC-F with pronouns ranked first."""
-    return LRC(ranking=pronouns_first)
-
-
-# MERGED rules.centering.bfp
-
-Options = Mapping[NounPhrase, Sequence[NounPhrase | None]]
-"""For each pronoun, the phrases of the previous Cf that it could refer to, then None for none."""
-
-
-class Context(NamedTuple):
-    """The centres of the previous utterance."""
-
-    cf: Sequence[NounPhrase]
-    cb: Entity | None
-
-
-class Reading(NamedTuple):
-    """One way to resolve the pronouns of an utterance, and what follows from it."""
-
-    antecedents: dict[NounPhrase, NounPhrase]
-    cb: Entity | None
-    transition: Transition
-    ruled_out: str
-
-
-def bfp_readings(
-    ranked: Sequence[NounPhrase], options: Options, previous: Context, discourse: Discourse
-) -> list[Reading]:
-    """Every reading of an utterance whose phrases are `ranked` for its Cf, the best first."""
-    previous_cf = [discourse.entity(phrase) for phrase in previous.cf]
-    apart = [pair for pair in combinations(options, 2) if discourse.are_contraindexed(*pair)]
-    readings = []
-    for choices in product(*options.values()):  # 1. construct
-        antecedents = {p: choice for p, choice in zip(options, choices, strict=True) if choice}
-        entity = {p: discourse.entity(antecedents.get(p, p)) for p in ranked}
-        cb, cp = backward_center(previous_cf, entity.values()), entity[ranked[0]]
-        as_pronouns = {entity[p] for p in ranked if p.kind == "pronoun"}
-        ruled_out = ""  # 2. filter
-        if any(entity[one] is entity[other] for one, other in apart):
-            ruled_out = "contra-indexing"
-        elif as_pronouns.intersection(previous_cf) and cb not in as_pronouns:
-            ruled_out = "Rule 1"
-        move = transition(previous.cb or cb, cb, cp)
-        readings.append(Reading(antecedents, cb, move, ruled_out))
-    return sorted(readings, key=preference)  # 3. rank
-
-
-def preference(reading: Reading) -> tuple[bool, int, int]:
-    """First that it passes the filters, then that it resolves most pronouns, then Rule 2."""
-    return bool(reading.ruled_out), -len(reading.antecedents), TRANSITIONS.index(reading.transition)
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class BFP(Resolver):
-    """Resolves an utterance's third-person pronouns together. `ranking` may be your own."""
-
-    mentions: MentionSource = "parser"
-    lookback: int = 20
-    most_readings: int = 1000
-    ranking: Ranking = by_role
-
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterator[Decision]:
-        discourse, previous = Discourse(document, phrases), Context((), None)
-        earlier: deque[Sequence[NounPhrase]] = deque(maxlen=at_least(1, "lookback", self.lookback))
-        for utterance in discourse.utterances:
-            ranked = list(self.ranking(utterance, document))
-            pronouns = pronouns_among(utterance)
-            chosen = self._by_reading(pronouns, ranked, previous, discourse)
-            for pronoun in pronouns:
-                yield chosen.get(pronoun) or _by_search(pronoun, earlier, discourse)
-            entities = [list(map(discourse.entity, each)) for each in (previous.cf, ranked)]
-            previous = Context(discourse.distinct(ranked), backward_center(*entities))
-            earlier.appendleft(previous.cf)
-
-    def _by_reading(
-        self,
-        pronouns: Sequence[NounPhrase],
-        ranked: Sequence[NounPhrase],
-        previous: Context,
-        discourse: Discourse,
-    ) -> dict[NounPhrase, Decision]:
-        """Link the pronouns that the best reading resolves."""
-        options = self._options([p for p in pronouns if p in ranked], previous, discourse)
-        readings = bfp_readings(ranked, options, previous, discourse) if options else []
-        if not readings or readings[0].ruled_out:
-            return {}
-        best = readings[0]
-        reason = f"the best reading is a {best.transition}, with {best.cb} as Cb"
-        decisions = {}
-        for pronoun, antecedent in best.antecedents.items():
-            candidates = tuple(_candidate(pronoun, p, readings, discourse) for p in previous.cf)
-            decisions[pronoun] = Decision(pronoun.mention, antecedent.mention, candidates, reason)
-        for pronoun, antecedent in best.antecedents.items():
-            discourse.link(pronoun, antecedent)
-        return decisions
-
-    def _options(
-        self, pronouns: Sequence[NounPhrase], previous: Context, discourse: Discourse
-    ) -> Options:
-        options: dict[NounPhrase, Sequence[NounPhrase | None]] = {}
-        room = at_least(1, "most_readings", self.most_readings)
-        for pronoun in pronouns:
-            fitting = [p for p in previous.cf if not discourse.objection(pronoun, p)]
-            if 0 < len(fitting) < room:
-                options[pronoun] = [*fitting, None]
-                room //= len(fitting) + 1
-        return options
-
-
-def _by_search(
-    pronoun: NounPhrase, earlier: Sequence[Sequence[NounPhrase]], discourse: Discourse
-) -> Decision:
-    found = lrc_search(pronoun, discourse.read_before(pronoun), earlier)
-    return discourse.resolve(pronoun, with_places(found, pronoun), "when no reading resolves it")
-
-
-def _candidate(
-    pronoun: NounPhrase, phrase: NounPhrase, readings: Sequence[Reading], discourse: Discourse
-) -> Candidate:
-    """A member of the previous Cf, judged by the best reading in which the pronoun takes it."""
-    reading = next((r for r in readings if r.antecedents.get(pronoun) is phrase), None)
-    if reading is None:
-        return Candidate(phrase.mention, ruled_out=discourse.objection(pronoun, phrase))
-    links = (f"{p.text} = {discourse.entity(a)}" for p, a in reading.antecedents.items())
-    note = f"{reading.transition}, with Cb {reading.cb} ({', '.join(links)})"
-    return Candidate(phrase.mention, ruled_out=reading.ruled_out, note=note)
-
-
-# MERGED rules.centering.s_list
-
-STATUSES = ("old", "mediated", "new")
-
-
-def update_s_list(
-    s_list: Sequence[NounPhrase], phrase: NounPhrase, discourse: Discourse
-) -> list[NounPhrase]:
-    """The list once a phrase has been read, with one entry for each entity."""
-
-    def rank(entry: NounPhrase) -> tuple[int, int, int]:
-        return STATUSES.index(status(entry, discourse)), -entry.sentence, entry.mention.start
-
-    return discourse.distinct(sorted([*s_list, phrase], key=rank))
-
-
-def status(phrase: NounPhrase, discourse: Discourse) -> str:
-    """How familiar an entity is to the hearer, judging by this mention of it."""
-    if phrase.kind != "nominal" or discourse.is_repeat(phrase):
-        return "old"  # evoked, or a name that the hearer is taken to know
-    if phrase.words[0] in ("a", "an"):
-        return "new"
-    before_head = discourse.document.tokens[phrase.mention.start : phrase.head]
-    has_determiner = any(token.relation in ("det", "nmod:poss") for token in before_head)
-    return "mediated" if has_determiner else "old"
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class SList(Resolver):
-    """Resolves third-person pronouns from a list of at most `length` entities."""
-
-    mentions: MentionSource = "parser"
-    lookback: int = 20
-    length: int = 5
-
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterator[Decision]:
-        discourse, length = Discourse(document, phrases), at_least(1, "length", self.length)
-        earlier: deque[list[NounPhrase]] = deque(maxlen=at_least(0, "lookback", self.lookback))
-        s_list: list[NounPhrase] = []
-        for index, utterance in enumerate(discourse.utterances):
-            for phrase in sorted(utterance, key=lambda phrase: phrase.head):
-                if phrase.is_third_person_pronoun:
-                    context = f"on the S-list [{' > '.join(entry.text for entry in s_list)}]"
-                    yield discourse.resolve(phrase, _proposals(s_list, earlier, discourse), context)
-                s_list = update_s_list(s_list, phrase, discourse)[:length]
-            s_list = [entry for entry in s_list if entry.sentence == index]
-            earlier.appendleft(s_list)
-
-
-def _proposals(
-    s_list: Sequence[NounPhrase], earlier: Sequence[Sequence[NounPhrase]], discourse: Discourse
-) -> Iterator[Proposal]:
-    for entry in s_list:
-        yield Proposal(entry, f"{status(entry, discourse)}, from U{entry.sentence + 1}")
-    for older_list in earlier:
-        for entry in older_list:
-            yield Proposal(entry, f"no longer on the list, from U{entry.sentence + 1}")

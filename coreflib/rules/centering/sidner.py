@@ -22,7 +22,7 @@ project's formalisation of her thesis. Departures:
 ['actor focus', 'discourse focus']
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,9 +34,7 @@ from coreflib.language.constraints import is_main_subject
 from coreflib.language.dependencies import is_punctuation
 from coreflib.resolver import MentionSource, Resolver
 from coreflib.rules.baselines import Proposal, pronouns_among
-from coreflib.rules.centering.centers import Discourse
-
-Phrases = Sequence[NounPhrase]
+from coreflib.rules.centering.centers import Discourse, Phrases
 
 
 class Focus(NamedTuple):
@@ -92,6 +90,23 @@ def refocus(foci: Foci, sentence: Phrases, discourse: Discourse, depth: int) -> 
     return Foci(focus, actor, potential, animate, recent[:1])
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
+class Sidner(Resolver):
+    """Resolves third-person pronouns from a discourse focus and an actor focus."""
+
+    mentions: MentionSource = "parser"
+    depth: int = 20
+
+    def decide(self, document: Document, phrases: Phrases, explain: bool) -> Iterator[Decision]:
+        discourse, foci = Discourse(document, phrases), Foci()
+        depth = at_least(1, "depth", self.depth)
+        for sentence in discourse.utterances:
+            for pronoun in pronouns_among(sentence):
+                proposals = sidner_search(pronoun, foci, discourse.read_before(pronoun))
+                yield discourse.resolve(pronoun, proposals, _context(pronoun, foci, discourse))
+            foci = refocus(foci, sentence, discourse, depth)
+
+
 def expected_focus(ranked: Phrases, document: Document) -> NounPhrase | None:
     """The first guess: the subject of *X is a …* or *there is X*, or else the best ranked."""
     for phrase in ranked:
@@ -144,23 +159,6 @@ def _ends_sentence(phrase: NounPhrase, document: Document) -> bool:
 
 def _noted(phrases: Iterable[NounPhrase], note: str) -> list[Proposal]:
     return [Proposal(phrase, note) for phrase in phrases]
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class Sidner(Resolver):
-    """Resolves third-person pronouns from a discourse focus and an actor focus."""
-
-    mentions: MentionSource = "parser"
-    depth: int = 20
-
-    def decide(self, document: Document, phrases: Phrases, explain: bool) -> Iterator[Decision]:
-        discourse, foci = Discourse(document, phrases), Foci()
-        depth = at_least(1, "depth", self.depth)
-        for sentence in discourse.utterances:
-            for pronoun in pronouns_among(sentence):
-                proposals = sidner_search(pronoun, foci, discourse.read_before(pronoun))
-                yield discourse.resolve(pronoun, proposals, _context(pronoun, foci, discourse))
-            foci = refocus(foci, sentence, discourse, depth)
 
 
 def _context(pronoun: NounPhrase, foci: Foci, discourse: Discourse) -> str:

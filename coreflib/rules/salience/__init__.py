@@ -1,4 +1,4 @@
-"""Pronoun resolvers that weigh many clues against each other."""
+"""Pronoun resolvers that weigh many factors against each other."""
 
 from coreflib.rules.salience.ge import Ge
 from coreflib.rules.salience.lappin_leass import LappinLeass, pleonastic_pattern, salience

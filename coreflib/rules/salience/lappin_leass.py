@@ -19,23 +19,9 @@ and calls the method RAP. Its table of weights was checked in secondary sources.
 >>> from coreflib.corpora import example
 >>> LappinLeass().predict(example("aunt"))
 Marta = She
-
-The discourse model of Lappin & Leass: equivalence classes of mentions, and their filters.
-
-The salience factors of Lappin & Leass: what a mention earns by its place in the sentence.
-
-Lappin & Leass's test for pleonastic *it*: seven patterns and two short lists of words.
-
-The patterns and lists were checked in secondary sources. The paper matches them on parses. We
-match them on words, and allow for auxiliaries, adverbs, negation and questions. There is no pattern
-for the weather, so *it rained* is missed.
-
->>> from coreflib.document import Document
->>> pleonastic_pattern(Document.from_words(["It is not easy to steer".split()]), 0)
-'it is ADJECTIVE (for NP) to VP'
-
-What the salience resolvers share: a window of candidates, weights, and the best score wins.
 """
+
+from __future__ import annotations
 
 import re
 from bisect import bisect_left
@@ -49,20 +35,179 @@ from typing import ClassVar
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document, Mention, upwards
 from coreflib.errors import CoreflibError, at_least, check_choice
-from coreflib.language import Constraints, NounPhrase, is_backgrounded, is_parallel
+from coreflib.language import Constraints, NounPhrase, is_parallel
+from coreflib.language.constraints import is_backgrounded
 from coreflib.language.dependencies import Dependencies, main_relation
 from coreflib.language.parsing import ensure_parsed
 from coreflib.resolver import MentionSource, Resolver
 from coreflib.rules.baselines import pronouns_among
 
-# MERGED rules.salience.factors
+Weights = Mapping[str, float]
+History = Sequence[tuple[int, Collection[str]]]
+"""For each mention of an entity, newest first: its age in sentences, and the factors it earned."""
+
+
+def salience(history: History, weights: Weights) -> float:
+    """An entity's salience. A factor counts once in a sentence, and halves with each later one."""
+    earned = {(age, factor) for age, factors in history for factor in factors}
+    return sum(weights[factor] / 2**age for age, factor in sorted(earned))
+
+
+class Weighted(Resolver):
+    """A resolver with a paper's weights, any of which its `weights` setting may replace."""
+
+    _PUBLISHED: ClassVar[Weights]
+    weights: Weights | None
+
+    def all_weights(self) -> dict[str, float]:
+        """A new dictionary of every weight in use."""
+        changes = {} if self.weights is None else self.weights
+        if not isinstance(changes, Mapping):
+            raise CoreflibError(f"weights must be a dictionary of numbers, not {changes!r}.")
+        for name, weight in changes.items():
+            check_choice("weight", name, self._PUBLISHED)
+            if not isinstance(weight, Real) or not isfinite(weight):
+                raise CoreflibError(f"The weight {name!r} must be a number, not {weight!r}.")
+        return {**self._PUBLISHED, **changes}
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class LappinLeass(Weighted):
+    """Resolves third-person pronouns by salience. `salience` may be a version of your own."""
+
+    _PUBLISHED = {  # noqa: RUF012
+        "recency": 100,
+        "subject": 80,
+        "existential": 70,
+        "object": 50,
+        "indirect object": 40,
+        "head noun": 80,
+        "non-adverbial": 50,
+        "parallel": 35,
+        "cataphora": -175,
+        "backgrounded": 0,
+    }
+
+    mentions: MentionSource = "parser"
+    weights: Weights | None = None
+    lookback: int = 4
+    salience: Callable[[History, Weights], float] = salience
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        discourse, weights = _Discourse(document, phrases, self.lookback), self.all_weights()
+        for pronoun in discourse.pronouns:
+            classes = discourse.classes_for(pronoun)
+            candidates = [self._weigh(pronoun, c, discourse, weights, explain) for c in classes]
+            decision = highest_score(pronoun, candidates, "the most salient")
+            discourse.link(decision)
+            yield decision
+
+    def _weigh(
+        self,
+        pronoun: NounPhrase,
+        members: list[NounPhrase],
+        discourse: _Discourse,
+        weights: Weights,
+        explain: bool,
+    ) -> Candidate:
+        phrase, objection = discourse.filter(pronoun, members)
+        if objection:
+            return Candidate(phrase.mention, ruled_out=objection)
+        history = discourse.history(members, pronoun.sentence)
+        adjustments = {  # for this pronoun only: they are never stored
+            "parallel": weights["parallel"] * is_parallel(pronoun, phrase),
+            "cataphora": weights["cataphora"] * (phrase.head > pronoun.head),
+        }
+        score = self.salience(history, weights) + sum(adjustments.values())
+        if not explain:
+            return Candidate(phrase.mention, score)
+        note = "; ".join(filter(None, [*self._account(history, weights), itemised(adjustments)]))
+        if (founder := discourse.entity[phrase.mention]) != phrase.mention:
+            note = f"For “{discourse.document.text_of(founder)}”: {note}"
+        return Candidate(phrase.mention, score, note=note)
+
+    def _account(self, history: History, weights: Weights) -> Iterator[str]:
+        """What each sentence contributes, such as "90 from 1 back (recency, subject)"."""
+        for age in dict.fromkeys(age for age, _ in history):
+            part = [(when, factors) for when, factors in history if when == age]
+            earned = [name for name in weights if weights[name] and any(name in f for _, f in part)]
+            source = f"{age} back" if age else "this sentence"
+            yield f"{self.salience(part, weights):g} from {source} ({', '.join(earned)})"
+
+    def salience_table(self, document: Document | str) -> list[dict[str, str | float]]:
+        """A row for each third-person entity, with its salience at the end of each sentence."""
+        document, weights = ensure_parsed(document), self.all_weights()
+        discourse = _Discourse(document, self.phrases(document), self.lookback)
+        for decision in self.predict(document).decisions:
+            discourse.link(decision)
+        rows: dict[Mention, dict[str, str | float]] = {}
+        for sentence in range(len(document.sentences)):
+            for entity, members in discourse.classes(discourse.window.at(sentence)).items():
+                if members[0].agreement.person == 3 and not members[0].non_referring:
+                    row = rows.setdefault(entity, {"Entity": document.text_of(entity)})
+                    history = discourse.history(members, sentence)
+                    row[f"Sentence {sentence + 1}"] = self.salience(history, weights)
+        return list(rows.values())
+
+
+class _Discourse:
+    """The mentions of a document, their factors, and the equivalence classes formed so far."""
+
+    def __init__(self, document: Document, phrases: Sequence[NounPhrase], lookback: int) -> None:
+        phrases = [_with_own_pleonastic_test(document, phrase) for phrase in phrases]
+        syntax = Dependencies(document)
+        self.document = document
+        self.pronouns = pronouns_among(phrases)
+        self.window = Window(phrases, lookback)
+        self.constraints = Constraints(document)
+        self.factors = {p.mention: _factors_of(document, syntax, p) for p in phrases}
+        self.entity = {phrase.mention: phrase.mention for phrase in phrases}
+
+    def link(self, decision: Decision) -> None:
+        """Let a pronoun join the class of its antecedent."""
+        if decision.antecedent is not None:
+            self.entity[decision.anaphor] = self.entity[decision.antecedent]
+
+    def classes(self, phrases: Sequence[NounPhrase]) -> dict[Mention, list[NounPhrase]]:
+        """Phrases grouped by the mention that founded their class."""
+        classes = defaultdict(list)
+        for phrase in phrases:
+            classes[self.entity[phrase.mention]].append(phrase)
+        return classes
+
+    def classes_for(self, pronoun: NounPhrase) -> list[list[NounPhrase]]:
+        """The classes in reach, the nearest first. Pronouns that are still to come have none."""
+        phrases = self.window.at(pronoun.sentence)
+        known = [p for p in phrases if p.head < pronoun.head or not p.is_third_person_pronoun]
+        known.sort(key=lambda phrase: (phrase.head > pronoun.head, abs(pronoun.head - phrase.head)))
+        return list(self.classes(known).values())
+
+    def history(self, members: Sequence[NounPhrase], sentence: int) -> History:
+        """The history of a class, as seen from this sentence."""
+        newest_first = sorted(members, key=lambda member: -member.head)
+        return [(sentence - each.sentence, self.factors[each.mention]) for each in newest_first]
+
+    def filter(self, pronoun: NounPhrase, members: list[NounPhrase]) -> tuple[NounPhrase, str]:
+        """The member that stands for a class, and the filter that rules the class out, if any.
+
+        A reflexive needs one member that binds it. Any other pronoun must be free of them all.
+        """
+        tested = [member for member in members if member.sentence == pronoun.sentence]
+        verdicts = [(m, self.constraints.objection(pronoun, m)) for m in tested or members[:1]]
+        choose = min if pronoun.is_reflexive else max
+        return choose(verdicts, key=lambda verdict: bool(verdict[1]))
+
+
+# The salience factors: what a mention earns by its place in the sentence
 
 _SEPARATORS = frozenset([",", "–", "—", "--", "(", ")"])
 
 
-def factors_of(document: Document, syntax: Dependencies, phrase: NounPhrase) -> frozenset[str]:
+def _factors_of(document: Document, syntax: Dependencies, phrase: NounPhrase) -> frozenset[str]:
     """The names of the factors that a mention earns."""
-    is_adverbial = is_in_set_off_adverbial(syntax, phrase)
+    is_adverbial = _is_in_set_off_adverbial(syntax, phrase)
     is_oblique = phrase.role == "oblique" and not is_adverbial
     holds = {
         "recency": True,
@@ -70,14 +215,14 @@ def factors_of(document: Document, syntax: Dependencies, phrase: NounPhrase) -> 
         "existential": phrase.role == "existential",
         "object": phrase.role == "object",
         "indirect object": phrase.role == "indirect object" or is_oblique,
-        "head noun": not is_embedded(syntax, phrase),
+        "head noun": not _is_embedded(syntax, phrase),
         "non-adverbial": not is_adverbial,
         "backgrounded": is_backgrounded(document, phrase),
     }
     return frozenset(factor for factor in holds if holds[factor])
 
 
-def is_embedded(syntax: Dependencies, phrase: NounPhrase) -> bool:
+def _is_embedded(syntax: Dependencies, phrase: NounPhrase) -> bool:
     """Whether a phrase is inside another noun phrase, as *the ferry* is in *the ferry's owner*."""
     is_conjunct = not phrase.is_coordination and bool(syntax.conjuncts(phrase.head))
     return is_conjunct or any(
@@ -86,7 +231,7 @@ def is_embedded(syntax: Dependencies, phrase: NounPhrase) -> bool:
     )
 
 
-def is_in_set_off_adverbial(syntax: Dependencies, phrase: NounPhrase) -> bool:
+def _is_in_set_off_adverbial(syntax: Dependencies, phrase: NounPhrase) -> bool:
     """Whether a phrase is in a prepositional adverbial that is set off, as in *At the quay, …*."""
     for at in upwards(syntax.tokens, phrase.head):
         token = syntax.tokens[at]
@@ -99,7 +244,7 @@ def is_in_set_off_adverbial(syntax: Dependencies, phrase: NounPhrase) -> bool:
     return False
 
 
-# MERGED rules.salience.pleonastic
+# The test for pleonastic *it*
 
 _MODAL_ADJECTIVE = (
     "(un|im|in|il)?(necessary|possible|certain|likely|important|good|better|best|useful|advisable"
@@ -129,7 +274,15 @@ _REACH = 14  # words to the right
 
 
 def pleonastic_pattern(document: Document, position: int) -> str:
-    """The pattern that makes the word at this position a pleonastic *it*, or the empty string."""
+    """The pattern that makes the word at this position a pleonastic *it*, or the empty string.
+
+    The seven patterns and two lists were checked in secondary sources. The paper matches them on
+    parses. We match them on words, and allow for auxiliaries, adverbs, negation and questions.
+    There is no pattern for the weather, so *it rained* is missed.
+
+    >>> pleonastic_pattern(Document.from_words(["It is not easy to steer".split()]), 0)
+    'it is ADJECTIVE (for NP) to VP'
+    """
     if not 0 <= position < len(document.tokens):
         raise CoreflibError(f"There is no word {position}: the text has {len(document.tokens)}.")
     sentence = document.sentences[document.sentence_of(position)]
@@ -139,27 +292,14 @@ def pleonastic_pattern(document: Document, position: int) -> str:
     return next((name for name, p in _PATTERNS.items() if re.search(f" {p} ", f" {text} ")), "")
 
 
-# MERGED rules.salience.scoring
+def _with_own_pleonastic_test(document: Document, phrase: NounPhrase) -> NounPhrase:
+    if phrase.words != ("it",):
+        return phrase
+    is_pleonastic = pleonastic_pattern(document, phrase.head)
+    return replace(phrase, non_referring="pleonastic" if is_pleonastic else "")
 
-Weights = Mapping[str, float]
 
-
-class Weighted(Resolver):
-    """A resolver with a paper's weights, any of which its `weights` setting may replace."""
-
-    _PUBLISHED: ClassVar[Weights]
-    weights: Weights | None
-
-    def all_weights(self) -> dict[str, float]:
-        """A new dictionary of every weight in use."""
-        changes = {} if self.weights is None else self.weights
-        if not isinstance(changes, Mapping):
-            raise CoreflibError(f"weights must be a dictionary of numbers, not {changes!r}.")
-        for name, weight in changes.items():
-            check_choice("weight", name, self._PUBLISHED)
-            if not isinstance(weight, Real) or not isfinite(weight):
-                raise CoreflibError(f"The weight {name!r} must be a number, not {weight!r}.")
-        return {**self._PUBLISHED, **changes}
+# What other resolvers that score their candidates use too
 
 
 class Window:
@@ -213,154 +353,3 @@ def itemised(points: Weights) -> str:
     'subject +80, cataphora -175'
     """
     return ", ".join(f"{name} {value:+g}" for name, value in points.items() if value)
-
-
-# MERGED rules.salience.discourse
-
-History = Sequence[tuple[int, Collection[str]]]
-"""For each mention of an entity, newest first: its age in sentences, and the factors it earned."""
-
-
-class Discourse:
-    """The mentions of a document, their factors, and the equivalence classes formed so far."""
-
-    def __init__(self, document: Document, phrases: Sequence[NounPhrase], lookback: int) -> None:
-        phrases = [_with_own_pleonastic_test(document, phrase) for phrase in phrases]
-        syntax = Dependencies(document)
-        self.document = document
-        self.pronouns = pronouns_among(phrases)
-        self.window = Window(phrases, lookback)
-        self.constraints = Constraints(document)
-        self.factors = {p.mention: factors_of(document, syntax, p) for p in phrases}
-        self.entity = {phrase.mention: phrase.mention for phrase in phrases}
-
-    def link(self, decision: Decision) -> None:
-        """Let a pronoun join the class of its antecedent."""
-        if decision.antecedent is not None:
-            self.entity[decision.anaphor] = self.entity[decision.antecedent]
-
-    def classes(self, phrases: Sequence[NounPhrase]) -> dict[Mention, list[NounPhrase]]:
-        """Phrases grouped by the mention that founded their class."""
-        classes = defaultdict(list)
-        for phrase in phrases:
-            classes[self.entity[phrase.mention]].append(phrase)
-        return classes
-
-    def classes_for(self, pronoun: NounPhrase) -> list[list[NounPhrase]]:
-        """The classes in reach, the nearest first. Pronouns that are still to come have none."""
-        phrases = self.window.at(pronoun.sentence)
-        known = [p for p in phrases if p.head < pronoun.head or not p.is_third_person_pronoun]
-        known.sort(key=lambda phrase: (phrase.head > pronoun.head, abs(pronoun.head - phrase.head)))
-        return list(self.classes(known).values())
-
-    def history(self, members: Sequence[NounPhrase], sentence: int) -> History:
-        """The history of a class, as seen from this sentence."""
-        newest_first = sorted(members, key=lambda member: -member.head)
-        return [(sentence - each.sentence, self.factors[each.mention]) for each in newest_first]
-
-    def filter(self, pronoun: NounPhrase, members: list[NounPhrase]) -> tuple[NounPhrase, str]:
-        """The member that stands for a class, and the filter that rules the class out, if any.
-
-        A reflexive needs one member that binds it. Any other pronoun must be free of them all.
-        """
-        tested = [member for member in members if member.sentence == pronoun.sentence]
-        verdicts = [(m, self.constraints.objection(pronoun, m)) for m in tested or members[:1]]
-        choose = min if pronoun.is_reflexive else max
-        return choose(verdicts, key=lambda verdict: bool(verdict[1]))
-
-
-def _with_own_pleonastic_test(document: Document, phrase: NounPhrase) -> NounPhrase:
-    if phrase.words != ("it",):
-        return phrase
-    is_pleonastic = pleonastic_pattern(document, phrase.head)
-    return replace(phrase, non_referring="pleonastic" if is_pleonastic else "")
-
-
-# MERGED rules.salience.lappin_leass
-
-
-def salience(history: History, weights: Weights) -> float:
-    """An entity's salience. A factor counts once in a sentence, and halves with each later one."""
-    earned = {(age, factor) for age, factors in history for factor in factors}
-    return sum(weights[factor] / 2**age for age, factor in sorted(earned))
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class LappinLeass(Weighted):
-    """Resolves third-person pronouns by salience. `salience` may be a version of your own."""
-
-    _PUBLISHED = {  # noqa: RUF012
-        "recency": 100,
-        "subject": 80,
-        "existential": 70,
-        "object": 50,
-        "indirect object": 40,
-        "head noun": 80,
-        "non-adverbial": 50,
-        "parallel": 35,
-        "cataphora": -175,
-        "backgrounded": 0,
-    }
-
-    mentions: MentionSource = "parser"
-    weights: Weights | None = None
-    lookback: int = 4
-    salience: Callable[[History, Weights], float] = salience
-
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterator[Decision]:
-        discourse, weights = Discourse(document, phrases, self.lookback), self.all_weights()
-        for pronoun in discourse.pronouns:
-            classes = discourse.classes_for(pronoun)
-            candidates = [self._weigh(pronoun, c, discourse, weights, explain) for c in classes]
-            decision = highest_score(pronoun, candidates, "the most salient")
-            discourse.link(decision)
-            yield decision
-
-    def _weigh(
-        self,
-        pronoun: NounPhrase,
-        members: list[NounPhrase],
-        discourse: Discourse,
-        weights: Weights,
-        explain: bool,
-    ) -> Candidate:
-        phrase, objection = discourse.filter(pronoun, members)
-        if objection:
-            return Candidate(phrase.mention, ruled_out=objection)
-        history = discourse.history(members, pronoun.sentence)
-        adjustments = {  # for this pronoun only: they are never stored
-            "parallel": weights["parallel"] * is_parallel(pronoun, phrase),
-            "cataphora": weights["cataphora"] * (phrase.head > pronoun.head),
-        }
-        score = self.salience(history, weights) + sum(adjustments.values())
-        if not explain:
-            return Candidate(phrase.mention, score)
-        note = "; ".join(filter(None, [*self._account(history, weights), itemised(adjustments)]))
-        if (founder := discourse.entity[phrase.mention]) != phrase.mention:
-            note = f"For “{discourse.document.text_of(founder)}”: {note}"
-        return Candidate(phrase.mention, score, note=note)
-
-    def _account(self, history: History, weights: Weights) -> Iterator[str]:
-        """What each sentence contributes, such as "90 from 1 back (recency, subject)"."""
-        for age in dict.fromkeys(age for age, _ in history):
-            part = [(when, factors) for when, factors in history if when == age]
-            earned = [name for name in weights if weights[name] and any(name in f for _, f in part)]
-            source = f"{age} back" if age else "this sentence"
-            yield f"{self.salience(part, weights):g} from {source} ({', '.join(earned)})"
-
-    def salience_table(self, document: Document | str) -> list[dict[str, str | float]]:
-        """A row for each third-person entity, with its salience at the end of each sentence."""
-        document, weights = ensure_parsed(document), self.all_weights()
-        discourse = Discourse(document, self.phrases(document), self.lookback)
-        for decision in self.predict(document).decisions:
-            discourse.link(decision)
-        rows: dict[Mention, dict[str, str | float]] = {}
-        for sentence in range(len(document.sentences)):
-            for entity, members in discourse.classes(discourse.window.at(sentence)).items():
-                if members[0].agreement.person == 3 and not members[0].non_referring:
-                    row = rows.setdefault(entity, {"Entity": document.text_of(entity)})
-                    history = discourse.history(members, sentence)
-                    row[f"Sentence {sentence + 1}"] = self.salience(history, weights)
-        return list(rows.values())

@@ -14,19 +14,12 @@ The paper is "Robust pronoun resolution with limited knowledge", COLING-ACL. Dep
 - A heading is a sentence that opens a paragraph and ends in a letter or digit.
 - "Previous clause" covers every earlier clause of the pronoun's sentence.
 
->>> from coreflib.corpora import example
->>> Mitkov().predict(example("aunt"))
-Marta = She
-
-Mitkov's (1998) antecedent indicators: which of them hold of a candidate.
-
-Mitkov (1997): the same factors under two strategies, and then under both at once.
-
+An earlier paper, Mitkov (1997), puts one set of factors under two strategies, and then under both.
 The *integrated* approach lets constraints discard candidates, and ranks the rest by preferences.
 The *uncertainty-reasoning* approach discards nothing. It supposes that a candidate is the
 antecedent, and lets every factor raise or lower its certainty until that is accepted or rejected.
 
-The paper is "Factors in anaphora resolution: they are not the only things that matter" (W97-1303).
+It is "Factors in anaphora resolution: they are not the only things that matter" (W97-1303).
 The two strategies were checked against its abstract, and the factors against its first page and a
 survey (Deoskar 2004). The rest was not available, so this is a reconstruction. These are ours:
 
@@ -37,6 +30,8 @@ survey (Deoskar 2004). The rest was not available, so this is a reconstruction. 
 - semantic roles, which are agent and patient as the voice of the verb shows them.
 
 >>> from coreflib.corpora import example
+>>> Mitkov().predict(example("aunt"))
+Marta = She
 >>> MitkovCombined().predict(example("aunt"))
 Marta = She
 """
@@ -66,23 +61,66 @@ from coreflib.resolver import MentionSource, Resolver
 from coreflib.rules.baselines import pronouns_among
 from coreflib.rules.salience.lappin_leass import Weighted, Weights, Window, highest_score, itemised
 
-# MERGED rules.salience.indicators
-
+_TIE_BREAKS = ("immediate reference", "collocation", "indicating verb")  # and then the nearest
 _CONNECTIVES = frozenset(["and", "or", "before", "after"])
 
 
-class Indicators:
+@dataclass(kw_only=True, eq=False, repr=False)
+class Mitkov(Weighted):
+    """Resolves third-person pronouns by adding up antecedent indicators."""
+
+    _PUBLISHED = {  # noqa: RUF012
+        "indefinite": -1,
+        "given": 1,
+        "indicating verb": 1,
+        "repeated once": 1,
+        "repeated more": 2,
+        "heading": 1,
+        "prepositional": -1,
+        "collocation": 2,
+        "immediate reference": 2,
+        "term": 1,
+        "previous clause": 2,
+        "previous sentence": 1,
+        "distant": -1,  # three or more sentences back, which needs a longer `lookback`
+    }
+
+    mentions: MentionSource = "parser"
+    weights: Weights | None = None
+    lookback: int = 2
+    terms: Collection[str] = ()
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        window, weights = Window(phrases, self.lookback), self.all_weights()
+        indicators = _Indicators(document, phrases, self.terms)
+        for pronoun in pronouns_among(phrases):
+            scored, ruled_out = [], []
+            for phrase in window.before(pronoun):
+                if objection := disagreement(pronoun, phrase):
+                    ruled_out.append(Candidate(phrase.mention, ruled_out=objection))
+                else:
+                    points = {name: weights[name] for name in indicators.of(pronoun, phrase)}
+                    scored.append((phrase.mention, points))
+            scored.sort(key=lambda each: [not each[1].get(name) for name in _TIE_BREAKS])
+            candidates = [Candidate(m, sum(p.values()), note=itemised(p)) for m, p in scored]
+            yield highest_score(pronoun, candidates + ruled_out, "the highest score")
+
+
+class _Indicators:
     """The indicators, for the phrases of one parsed document."""
 
     def __init__(
-        self, document: Document, phrases: Sequence[NounPhrase], terms: Collection[str] = ()
+        self, document: Document, phrases: Sequence[NounPhrase], terms: Collection[str]
     ) -> None:
         if isinstance(terms, str) or not all(isinstance(term, str) for term in terms):
             raise CoreflibError(f'terms must be a list of nouns, such as ["pump"], not {terms!r}.')
         self.document, self.syntax = document, Dependencies(document)
         self.terms = {term.lower() for term in terms}
         self.headings = list(_headings(document))
-        self.counts = Counter(map(self._head_in_paragraph, _without_coordinations(phrases)))
+        # "Oars and ropes" shares its head with "oars", and must not count as a repetition of it.
+        self.counts = Counter(self._head_in_paragraph(p) for p in phrases if not p.is_coordination)
         self.marks_definites = {self._paragraph(p) for p in phrases if self._is_marked_definite(p)}
         heads = [-1, *sorted({phrase.head for phrase in phrases})]
         self.previous_head = {head: previous for previous, head in pairwise(heads)}
@@ -172,11 +210,6 @@ class Indicators:
         return self.document.tokens[position].governor
 
 
-def _without_coordinations(phrases: Sequence[NounPhrase]) -> list[NounPhrase]:
-    """*Oars and ropes* shares its head with *oars*, and must not count as a repetition of it."""
-    return [phrase for phrase in phrases if not phrase.is_coordination]
-
-
 def _headings(document: Document) -> Iterator[set[str]]:
     """For each sentence, the nouns in the heading of its section."""
     nouns: set[str] = set()
@@ -188,55 +221,7 @@ def _headings(document: Document) -> Iterator[set[str]]:
         yield from [nouns] * (1 + len(rest))
 
 
-# MERGED rules.salience.mitkov
-
-_TIE_BREAKS = ("immediate reference", "collocation", "indicating verb")  # and then the nearest
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class Mitkov(Weighted):
-    """Resolves third-person pronouns by adding up antecedent indicators."""
-
-    _PUBLISHED = {  # noqa: RUF012
-        "indefinite": -1,
-        "given": 1,
-        "indicating verb": 1,
-        "repeated once": 1,
-        "repeated more": 2,
-        "heading": 1,
-        "prepositional": -1,
-        "collocation": 2,
-        "immediate reference": 2,
-        "term": 1,
-        "previous clause": 2,
-        "previous sentence": 1,
-        "distant": -1,  # three or more sentences back, which needs a longer `lookback`
-    }
-
-    mentions: MentionSource = "parser"
-    weights: Weights | None = None
-    lookback: int = 2
-    terms: Collection[str] = ()
-
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterator[Decision]:
-        window, weights = Window(phrases, self.lookback), self.all_weights()
-        indicators = Indicators(document, phrases, self.terms)
-        for pronoun in pronouns_among(phrases):
-            scored, ruled_out = [], []
-            for phrase in window.before(pronoun):
-                if objection := disagreement(pronoun, phrase):
-                    ruled_out.append(Candidate(phrase.mention, ruled_out=objection))
-                else:
-                    points = {name: weights[name] for name in indicators.of(pronoun, phrase)}
-                    scored.append((phrase.mention, points))
-            scored.sort(key=lambda each: [not each[1].get(name) for name in _TIE_BREAKS])
-            candidates = [Candidate(m, sum(p.values()), note=itemised(p)) for m, p in scored]
-            yield highest_score(pronoun, candidates + ruled_out, "the highest score")
-
-
-# MERGED rules.salience.strategies
+# Mitkov (1997): two strategies
 
 _STRENGTHS = {
     "syntactic parallelism": 0.1,
