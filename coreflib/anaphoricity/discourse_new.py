@@ -1,34 +1,7 @@
-"""An anaphoricity classifier, after Ng & Cardie (2002): does this phrase have an antecedent?
+"""Telling the mentions that have an antecedent from the *discourse-new* ones, which have none.
 
-Each phrase is an instance, and it is positive if an earlier phrase is in its chain. Departures: the
-clues are our own (see `clues.py`), the learner is boosted trees, and no phrase can bypass the
-classifier: a string match or an alias is only one more clue. Of the paper we checked the opening.
-
-What an anaphoricity classifier knows of a phrase: its form, and what came before it.
-
-We could not check Ng & Cardie's (2002) table of features, so these clues are our own.
-
-Zhou & Kong (2009): let labels spread from training phrases to similar new ones.
-
-Phrases are the nodes of a graph, and an RBF kernel over their clues weighs the edges. Training
-phrases keep their labels. Each new phrase takes the weighted mean of all its neighbours, new ones
-included, so a document's phrases are labelled together. To keep the graph small, the support
-vectors of an SVM stand for the training set.
-
-We could check only the abstracts of the paper and of its 2011 journal version, which confirm the
-kernel and the weighted support vectors. Weighing each by the instances nearest to it is our
-reading. Departures: the clues are ours; there is no tree kernel; the SVM sees a `sample` of the
-phrases; and a long document is labelled `BLOCK` phrases at a time.
-
-Bean & Riloff (1999): learn from unlabelled text which descriptions need no antecedent.
-
-*The weather* is understood with no introduction. Plain text gives such phrases away: they occur in
-a text's first sentence, where nothing can precede them, or they never occur without *the*.
-
-We checked only the paper's opening. The rest is as we remember it: the first-sentence list, the
-head patterns made from it, the definite-only list, and the *vaccine*, which distrusts a listed
-phrase unless its head is usually definite. Departures: the syntactic tests are those that we have
-from Vieira & Poesio; a head pattern keeps one word; and the vaccine's limits are our own.
+`AnaphoricityClassifier` and `LabelPropagation` learn it from chains, with the same features of a
+mention: its form, and what came before it. `BeanRiloff` needs only plain text.
 """
 
 from collections import Counter, defaultdict
@@ -70,14 +43,72 @@ from coreflib.rules.precision.vieira_poesio import (
 )
 from coreflib.storage import stored
 
-# MERGED anaphoricity.clues
 
-Clues = dict[str, float]
+def anaphoric_labels(entities: Sequence[Hashable | None]) -> list[bool]:
+    """For each phrase, whether an earlier one is in its chain.
+
+    >>> anaphoric_labels(["Ada", None, "Ada", None])
+    [False, False, True, False]
+    """
+    return (labels_of(entities) < np.arange(len(entities))).tolist()
+
+
+def training_set(texts: Sequence[TrainingText]) -> tuple[Array, Array]:
+    """The features and the label of every phrase."""
+    labels = np.array([label for text in texts for label in anaphoric_labels(text.entities)])
+    if not labels.any():  # a text's first phrase is always a negative
+        raise CoreflibError("No training phrase has an antecedent. Add documents with chains.")
+    return np.vstack([feature_rows(t.document, t.phrases) for t in texts if t.phrases]), labels
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class AnaphoricityClassifier(BaseEstimator):
+    """An anaphoricity classifier, after Ng & Cardie (2002): does it have an antecedent?
+
+    Each phrase is an instance, and it is positive if an earlier phrase is in its chain. Departures:
+    the features are our own, as we could not check their table of them, the learner is boosted trees, and no phrase can bypass
+    the classifier: a string match or an alias is only one more feature. Of the paper we checked the
+    opening.
+
+    Gives each phrase its probability of being anaphoric. `learner` is any classifier.
+    """
+
+    learner: Any = None
+    random_state: int | None = 0
+
+    width_: int = stored()
+    learner_: Classifier = stored(lambda self: (self.width_,))
+
+    def fit(self, texts: Sequence[TrainingText]) -> Self:
+        """Learn from phrases whose chains are known."""
+        default = boosted_trees().set_params(max_iter=100)
+        learner = new_learner(self.learner, default, self.random_state)
+        if not hasattr(learner, "predict_proba"):
+            raise CoreflibError(f"{type(learner).__name__} has no predict_proba. Choose another.")
+        rows, labels = training_set(texts)
+        self.learner_, self.width_ = learner.fit(rows, labels), rows.shape[1]
+        return self
+
+    def probabilities(self, document: Document, phrases: Sequence[NounPhrase]) -> Array:
+        """One for each of a parsed document's phrases, which must all be given, in order."""
+        if not hasattr(self, "learner_"):
+            raise CoreflibError("This anaphoricity classifier is not trained. Call fit(texts).")
+        if not phrases:
+            return np.empty(0)
+        rows = feature_rows(document, phrases)
+        if rows.shape[1] != self.width_:
+            raise CoreflibError("This classifier was trained on other features. Train it again.")
+        return self.learner_.predict_proba(rows)[:, 1]
+
+
+# A mention's features
+
+Features = dict[str, float]
 
 _NEVER = 1000  # the distance to something that has not occurred
 
 
-def clues(document: Document, phrases: Sequence[NounPhrase]) -> list[Clues]:
+def mention_features(document: Document, phrases: Sequence[NounPhrase]) -> list[Features]:
     """For each phrase of a parsed document, the numbers that describe it, by name."""
     syntax = Dependencies(document)
     return [
@@ -88,12 +119,14 @@ def clues(document: Document, phrases: Sequence[NounPhrase]) -> list[Clues]:
     ]
 
 
-def clue_rows(document: Document, phrases: Sequence[NounPhrase]) -> Array:
-    """The clues as a matrix, with a row for each phrase."""
-    return np.array([list(each.values()) for each in clues(document, phrases)], dtype=np.float32)
+def feature_rows(document: Document, phrases: Sequence[NounPhrase]) -> Array:
+    """The features as a matrix, with a row for each phrase."""
+    return np.array(
+        [list(each.values()) for each in mention_features(document, phrases)], dtype=np.float32
+    )
 
 
-def _form(phrase: NounPhrase, syntax: Dependencies) -> Clues:
+def _form(phrase: NounPhrase, syntax: Dependencies) -> Features:
     first = phrase.words[0]
     return {
         "pronoun": phrase.kind == "pronoun",
@@ -120,7 +153,7 @@ def _form(phrase: NounPhrase, syntax: Dependencies) -> Clues:
     }
 
 
-def _position(index: int, phrase: NounPhrase, document: Document) -> Clues:
+def _position(index: int, phrase: NounPhrase, document: Document) -> Features:
     sentence = document.sentences[phrase.sentence]
     return {
         "phrases_before": index,
@@ -129,11 +162,11 @@ def _position(index: int, phrase: NounPhrase, document: Document) -> Clues:
     }
 
 
-def _matches(document: Document, phrases: Sequence[NounPhrase]) -> Iterator[Clues]:
+def _matches(document: Document, phrases: Sequence[NounPhrase]) -> Iterator[Features]:
     """How often, and how long ago, there was a phrase that is like this one in each way."""
     seen: dict[Hashable, list[NounPhrase]] = defaultdict(list)
     for phrase in phrases:
-        found: Clues = {}
+        found: Features = {}
         keys = _keys(phrase, document)
         for way, key in keys.items():
             # A coordination shares its head with its first half, which is no antecedent.
@@ -166,7 +199,7 @@ def _keys(phrase: NounPhrase, document: Document) -> dict[str, Hashable]:
     }
 
 
-def _beside_namesakes(phrase: NounPhrase, namesakes: Sequence[NounPhrase]) -> Clues:
+def _beside_namesakes(phrase: NounPhrase, namesakes: Sequence[NounPhrase]) -> Features:
     """*The ferry* adds no word to *an old ferry*, but *the new ferry* adds one."""
     own = set(without_determiner(phrase))
     return {
@@ -177,60 +210,6 @@ def _beside_namesakes(phrase: NounPhrase, namesakes: Sequence[NounPhrase]) -> Cl
         "namesake_confidence": max((p.confidence for p in namesakes), default=0),
     }
 
-
-# MERGED anaphoricity.classifier
-
-
-def anaphoric_labels(entities: Sequence[Hashable | None]) -> list[bool]:
-    """For each phrase, whether an earlier one is in its chain.
-
-    >>> anaphoric_labels(["Ada", None, "Ada", None])
-    [False, False, True, False]
-    """
-    return (labels_of(entities) < np.arange(len(entities))).tolist()
-
-
-def training_set(texts: Sequence[TrainingText]) -> tuple[Array, Array]:
-    """The clues and the label of every phrase."""
-    labels = np.array([label for text in texts for label in anaphoric_labels(text.entities)])
-    if not labels.any():  # a text's first phrase is always a negative
-        raise CoreflibError("No training phrase has an antecedent. Add documents with chains.")
-    return np.vstack([clue_rows(t.document, t.phrases) for t in texts if t.phrases]), labels
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class AnaphoricityClassifier(BaseEstimator):
-    """Gives each phrase its probability of being anaphoric. `learner` is any classifier."""
-
-    learner: Any = None
-    random_state: int | None = 0
-
-    width_: int = stored()
-    learner_: Classifier = stored(lambda self: (self.width_,))
-
-    def fit(self, texts: Sequence[TrainingText]) -> Self:
-        """Learn from phrases whose chains are known."""
-        default = boosted_trees().set_params(max_iter=100)
-        learner = new_learner(self.learner, default, self.random_state)
-        if not hasattr(learner, "predict_proba"):
-            raise CoreflibError(f"{type(learner).__name__} has no predict_proba. Choose another.")
-        rows, labels = training_set(texts)
-        self.learner_, self.width_ = learner.fit(rows, labels), rows.shape[1]
-        return self
-
-    def probabilities(self, document: Document, phrases: Sequence[NounPhrase]) -> Array:
-        """One for each of a parsed document's phrases, which must all be given, in order."""
-        if not hasattr(self, "learner_"):
-            raise CoreflibError("This anaphoricity classifier is not trained. Call fit(texts).")
-        if not phrases:
-            return np.empty(0)
-        rows = clue_rows(document, phrases)
-        if rows.shape[1] != self.width_:
-            raise CoreflibError("This classifier was trained on other clues. Train it again.")
-        return self.learner_.predict_proba(rows)[:, 1]
-
-
-# MERGED anaphoricity.propagation
 
 BLOCK = 1000
 _FAINT = 1e-12  # a tie to both labels, so that a phrase that is like no other gets one half
@@ -251,7 +230,20 @@ def propagate(to_labelled: Array, labels: Array, to_unlabelled: Array) -> Array:
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class LabelPropagation(BaseEstimator):
-    """Used like an `AnaphoricityClassifier`. The larger `gamma`, the nearer a neighbour must be."""
+    """Zhou & Kong (2009): let labels spread from training phrases to similar new ones.
+
+    Phrases are the nodes of a graph, and an RBF kernel over their features weighs the edges. Training
+    phrases keep their labels. Each new phrase takes the weighted mean of all its neighbours, new
+    ones included, so a document's phrases are labelled together. To keep the graph small, the
+    support vectors of an SVM stand for the training set.
+
+    We could check only the abstracts of the paper and of its 2011 journal version, which confirm
+    the kernel and the weighted support vectors. Weighing each by the instances nearest to it is our
+    reading. Departures: the features are ours; there is no tree kernel; the SVM sees a `sample` of the
+    phrases; and a long document is labelled `BLOCK` phrases at a time.
+
+    Used like an `AnaphoricityClassifier`. The larger `gamma`, the nearer a neighbour must be.
+    """
 
     gamma: float = 4.0
     sample: int = 8000
@@ -286,7 +278,7 @@ class LabelPropagation(BaseEstimator):
         """One for each of a parsed document's phrases, which must all be given, in order."""
         if not hasattr(self, "weights_"):
             raise CoreflibError("This label propagation is not trained. Call fit(texts).")
-        logs = np.arcsinh(clue_rows(document, phrases), dtype=float)
+        logs = np.arcsinh(feature_rows(document, phrases), dtype=float)
         found = np.empty(len(phrases))
         for start in range(0, len(phrases), BLOCK):
             points = logs[start : start + BLOCK] / self.scale_
@@ -296,14 +288,22 @@ class LabelPropagation(BaseEstimator):
         return found
 
 
-# MERGED anaphoricity.bean_riloff
-
 _EARLY = 3  # sentences, within which a doubtful phrase is still taken to be new
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class BeanRiloff(BaseEstimator):
-    """`least` is how often a definite-only phrase must occur. `vaccine` holds two shares.
+    """Bean & Riloff (1999): learn from unlabelled text which descriptions need no antecedent.
+
+    *The weather* is understood with no introduction. Plain text gives such phrases away: they occur
+    in a text's first sentence, where nothing can precede them, or they never occur without *the*.
+
+    We checked only the paper's opening. The rest is as we remember it: the first-sentence list, the
+    head patterns made from it, the definite-only list, and the *vaccine*, which distrusts a listed
+    phrase unless its head is usually definite. Departures: the syntactic tests are those that we
+    have from Vieira & Poesio; a head pattern keeps one word; and the vaccine's limits are our own.
+
+    `least` is how often a definite-only phrase must occur. `vaccine` holds two shares.
 
     A phrase from a first sentence is trusted if its head's share of definite uses reaches the
     higher one. From the lower one, it is trusted only early in a text. (0, 0) trusts them all.

@@ -1,37 +1,7 @@
-"""What the learned detectors of pleonastic *it* share.
+"""Three detectors of pleonastic *it*: by patterns, by memory, and by distribution.
 
-Their labels come from a treebank, which marks such an *it* as `expl`. So they read only words,
-lemmas and tags, and never the dependencies.
-
-Paice & Husk (1987): spot a pleonastic *it* by the word that closes its construction.
-
-In *it is hard to steer*, the words *it … to* form a bracket, and a word of the right kind stands
-inside. No parser or tagger is needed. A bracket is at most 25 words long, any punctuation in it
-comes in pairs, and an *it* after a preposition opens none.
-
-We could not check the paper, so the constructions and limits are as we remember them, and the word
-lists are our own. Lappin & Leass's patterns are in `rules/salience/pleonastic.py`.
-
->>> from coreflib.document import Document
->>> paice_husk_pattern(Document.from_words(["It is , alas , hard to steer".split()]), 0)
-'it … STATUS … to'
-
-Evans (2001): classify an *it* by the training examples whose surroundings are most like its own.
-
-We could not check the paper, so the clues follow our memory of its groups: position, nearby tags,
-the nearest verbs and adjective, and the distance to a word that could close a construction.
-Departures: two classes for its seven, and scikit-learn's nearest neighbours for TiMBL's. As
-there, a clue counts for more if it says more about the label.
-
-Bergsma, Lin & Goebel (2008): ask what else can stand where this *it* stands.
-
-In plain text, the gap in *make _ in advance* is filled by *it*, *them* and many nouns. The gap in
-*make _ in Hollywood* is filled by little but *it*, which therefore refers to nothing. A logistic
-regression learns to read the logarithms of such counts.
-
-We checked the paper's opening. Its five kinds of filler and its stemming are as we remember them.
-Departure: it counts patterns of four and five words in the web. In a small corpus those hardly
-ever recur, so we count shorter ones as well. `sizes=(4, 5)` leaves them out.
+The two that learn take their labels from a treebank, which marks such an *it* as `expl`. So they
+read only words, lemmas and tags, and never the dependencies.
 """
 
 import re
@@ -57,7 +27,62 @@ from coreflib.errors import CoreflibError
 from coreflib.language.agreement import PRONOUNS
 from coreflib.language.parsing import as_document, one_or_many
 
-# MERGED anaphoricity.pleonastic
+_REACH = 25
+_PREPOSITION = "about|at|by|for|from|in|into|of|on|through|to|under|with|without"
+_STATUS = (  # how a task stands
+    "(un|im|in|il)?(possible|necessary|important|easy|easier|hard|harder|difficult|good|better|best"
+    "|nice|great|fun|wise|safe|fair|useful|helpful|essential|vital|crucial|common|usual|rare|legal"
+    "|appropriate|reasonable|interesting|tempting|wrong|okay|time|idea|mistake|honou?r|pleasure"
+    "|duty|takes?|took|costs?|helps?|sense)"
+)
+_COGNITIVE = (  # how well something is known
+    "(un|im)?(clear|certain|likely|probable|possible|obvious|evident|apparent|true|doubtful|known"
+    "|said|thought|believed|assumed|expected|estimated|reported|noted|noting|argued|shown|found"
+    "|agreed|suggested|recommended|important|surprising|(seem|appear|follow|matter)(s|ed)?|turn(s|ed))"
+)
+_ANY = "([^,]+ )??"
+_PATTERNS = {
+    "it … STATUS … to": f"{_ANY}{_STATUS} {_ANY}to",
+    "it … COGNITIVE … that": f"{_ANY}{_COGNITIVE} {_ANY}that",
+    "it … COGNITIVE … whether": f"{_ANY}{_COGNITIVE} {_ANY}(whether|if|what|how|why|when|where)",
+    "it is … who": r"(is|was|'s) (\w+ ){1,4}(who|which)",
+    "idiom": r"((is|was|'s) (\w+ )?(raining|snowing|time|o'clock|worth)|remains to|goes without)",
+}
+
+
+def paice_husk_pattern(document: Document, position: int) -> str:
+    """Paice & Husk (1987): spot a pleonastic *it* by the word that closes its construction.
+
+    In *it is hard to steer*, the words *it … to* form a bracket, and a word of the right kind
+    stands inside. No parser or tagger is needed. A bracket is at most 25 words long, any
+    punctuation in it comes in pairs, and an *it* after a preposition opens none.
+
+    We could not check the paper, so the constructions and limits are as we remember them, and the
+    word lists are our own. Lappin & Leass's patterns are in `rules/salience`.
+
+    The pattern that makes the word at this position a pleonastic *it*, or the empty string.
+
+    >>> paice_husk_pattern(Document.from_words(["It is , alas , hard to steer".split()]), 0)
+    'it … STATUS … to'
+    """
+    if not 0 <= position < len(document.tokens):
+        raise CoreflibError(f"There is no word {position}: the text has {len(document.tokens)}.")
+    sentence = document.sentences[document.sentence_of(position)]
+    before = document.words[position - 1].lower() if position > sentence.start else ""
+    if document.words[position].lower() != "it" or re.fullmatch(_PREPOSITION, before):
+        return ""
+    words = document.words[position + 1 : min(sentence.end, position + 1 + _REACH)]
+    after = re.sub("[;:—–()]|--", ",", " ".join(words).lower().replace("’", "'")) + " "
+    if before == "," and re.match("(seem|appear)(s|ed) ,", after):
+        return "aside"  # the ferry, *it* seems, has sunk
+    readings = after, re.sub(", [^,]*, ", "", after)  # with and without what is set off by commas
+    matches = (
+        name for name, p in _PATTERNS.items() for text in readings if re.match(f"{p} ", text)
+    )
+    return next(matches, "")
+
+
+# Learned detectors
 
 
 def pleonastic_labels(document: Document) -> dict[int, bool]:
@@ -69,7 +94,7 @@ class PleonasticDetector(BaseEstimator):
     """A subclass describes an *it* by named values, and says which learner takes them."""
 
     def clues(self, document: Document, position: int) -> dict[str, Any]:
-        """What is known of the *it* at this position."""
+        """The features of the *it* at this position, by name."""
         raise NotImplementedError
 
     def new_learner(self) -> Any:
@@ -103,59 +128,20 @@ def _positions(document: Document) -> list[int]:
     return [at for at, word in enumerate(document.words) if word.lower() == "it"]
 
 
-# MERGED anaphoricity.paice_husk
-
-_REACH = 25
-_PREPOSITION = "about|at|by|for|from|in|into|of|on|through|to|under|with|without"
-_STATUS = (  # how a task stands
-    "(un|im|in|il)?(possible|necessary|important|easy|easier|hard|harder|difficult|good|better|best"
-    "|nice|great|fun|wise|safe|fair|useful|helpful|essential|vital|crucial|common|usual|rare|legal"
-    "|appropriate|reasonable|interesting|tempting|wrong|okay|time|idea|mistake|honou?r|pleasure"
-    "|duty|takes?|took|costs?|helps?|sense)"
-)
-_COGNITIVE = (  # how well something is known
-    "(un|im)?(clear|certain|likely|probable|possible|obvious|evident|apparent|true|doubtful|known"
-    "|said|thought|believed|assumed|expected|estimated|reported|noted|noting|argued|shown|found"
-    "|agreed|suggested|recommended|important|surprising|(seem|appear|follow|matter)(s|ed)?|turn(s|ed))"
-)
-_ANY = "([^,]+ )??"
-_PATTERNS = {
-    "it … STATUS … to": f"{_ANY}{_STATUS} {_ANY}to",
-    "it … COGNITIVE … that": f"{_ANY}{_COGNITIVE} {_ANY}that",
-    "it … COGNITIVE … whether": f"{_ANY}{_COGNITIVE} {_ANY}(whether|if|what|how|why|when|where)",
-    "it is … who": r"(is|was|'s) (\w+ ){1,4}(who|which)",
-    "idiom": r"((is|was|'s) (\w+ )?(raining|snowing|time|o'clock|worth)|remains to|goes without)",
-}
-
-
-def paice_husk_pattern(document: Document, position: int) -> str:
-    """The pattern that makes the word at this position a pleonastic *it*, or the empty string."""
-    if not 0 <= position < len(document.tokens):
-        raise CoreflibError(f"There is no word {position}: the text has {len(document.tokens)}.")
-    sentence = document.sentences[document.sentence_of(position)]
-    before = document.words[position - 1].lower() if position > sentence.start else ""
-    if document.words[position].lower() != "it" or re.fullmatch(_PREPOSITION, before):
-        return ""
-    words = document.words[position + 1 : min(sentence.end, position + 1 + _REACH)]
-    after = re.sub("[;:—–()]|--", ",", " ".join(words).lower().replace("’", "'")) + " "
-    if before == "," and re.match("(seem|appear)(s|ed) ,", after):
-        return "aside"  # the ferry, *it* seems, has sunk
-    readings = after, re.sub(", [^,]*, ", "", after)  # with and without what is set off by commas
-    matches = (
-        name for name, p in _PATTERNS.items() for text in readings if re.match(f"{p} ", text)
-    )
-    return next(matches, "")
-
-
-# MERGED anaphoricity.evans
-
 _FAR = 8  # words; longer distances are all alike
 _CLAUSE_OPENERS = frozenset(["that", "whether", "if", "who", "which", "how"])
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Evans(PleonasticDetector):
-    """A memory-based detector of pleonastic *it*, for tagged text."""
+    """Evans (2001): classify an *it* by the training examples whose surroundings are most like its
+    own.
+
+    We could not check the paper, so the features follow our memory of its groups: position, nearby
+    tags, the nearest verbs and adjective, and the distance to a word that could close a
+    construction. Departures: two classes for its seven, and scikit-learn's nearest neighbours for
+    TiMBL's. As there, a feature counts for more if it says more about the label.
+    """
 
     neighbours: int = 15
 
@@ -197,7 +183,7 @@ def _distance(is_wanted: list[bool]) -> int:
 
 
 class _Memory(BaseEstimator):
-    """Nearest neighbours. A clue that differs adds its gain ratio to the distance."""
+    """Nearest neighbours. A feature that differs adds its gain ratio to the distance."""
 
     def __init__(self, neighbours: int) -> None:
         self.neighbours = neighbours
@@ -223,8 +209,6 @@ def _as_text(rows: Sequence[dict[str, Any]]) -> list[list[str]]:
     return [list(map(str, row.values())) for row in rows]
 
 
-# MERGED anaphoricity.bergsma
-
 Pattern = tuple[str, ...]
 
 GAP = "_"
@@ -238,7 +222,16 @@ _STEMS = {form: stem for stem, forms in _IRREGULAR.items() for form in forms.spl
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Bergsma(PleonasticDetector):
-    """A distributional detector of pleonastic *it*, which needs only words."""
+    """Bergsma, Lin & Goebel (2008): ask what else can stand where this *it* stands.
+
+    In plain text, the gap in *make _ in advance* is filled by *it*, *them* and many nouns. The gap
+    in *make _ in Hollywood* is filled by little but *it*, which therefore refers to nothing. A
+    logistic regression learns to read the logarithms of such counts.
+
+    We checked the paper's opening. Its five kinds of filler and its stemming are as we remember
+    them. Departure: it counts patterns of four and five words in the web. In a small corpus those
+    hardly ever recur, so we count shorter ones as well. `sizes=(4, 5)` leaves them out.
+    """
 
     sizes: Sequence[int] = (2, 3, 4, 5)
 

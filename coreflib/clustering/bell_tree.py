@@ -19,8 +19,8 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from coreflib.clustering.linking import Clustering, PairScores, Step, clusters_of
-from coreflib.clustering.optimal import ALMOST_ZERO, check_probabilities
+from coreflib.clustering.linking import Clustering, PairScores, Step
+from coreflib.clustering.optimal import ALMOST_ZERO, check_probabilities, clusters_of
 from coreflib.errors import CoreflibError, check_bounds, check_choice
 from coreflib.learning.arrays import Array
 

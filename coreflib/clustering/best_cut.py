@@ -3,7 +3,7 @@
 Pronouns are kept out of the graph, where they would tie entities together. Afterwards each is
 linked to its best candidate.
 
-The cut weight and the rule's features are the paper's, and are in `cuts.py`. Departures:
+The cut weight and the rule's features are the paper's. Departures:
 
 - The first graphs are the groups that scores above the threshold connect. The paper has one for
   each entity type, and does far worse without types.
@@ -12,8 +12,6 @@ The cut weight and the rule's features are the paper's, and are in `cuts.py`. De
 - It is trained on the cuts that the algorithm proposes, to stop where most pairs across the cut
   corefer. The paper makes its examples from the key: cuts between entities, and cuts within one.
 - The one threshold serves for the first graphs, for the rule's probability and for the pronouns.
-
-How BestCut proposes a cut, and describes it to the rule that decides whether to make it.
 
 A graph is a symmetric matrix of scores, with NaN where there is no edge. A cut is a boolean array
 that marks the mentions on one side.
@@ -28,115 +26,20 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator
 from sklearn.linear_model import LogisticRegression
 
-from coreflib.clustering.linking import (
-    Clustering,
-    PairScores,
-    Step,
-    best_first,
+from coreflib.clustering.linking import Clustering, PairScores, Step, best_first
+from coreflib.clustering.optimal import (
+    ALMOST_ZERO,
+    check_probabilities,
     clusters_of,
     components,
+    greedy_labels,
 )
-from coreflib.clustering.optimal import ALMOST_ZERO, check_probabilities, greedy_labels
 from coreflib.document import transitive_closure
 from coreflib.errors import CoreflibError, check_bounds
 from coreflib.learning.arrays import Array
 from coreflib.storage import stored
 
-# MERGED clustering.cuts
-
 CUT_FEATURES = 15
-_ALONE = 0.5  # how strongly a mention is tied to a side that holds no other
-
-
-def propose_cut(graph: Array) -> Array:
-    """The cut that places most mentions correctly. A tie goes to the one with weaker edges."""
-    return max(
-        phase_cuts(graph),
-        key=lambda side: (correctly_placed(graph, side), -_mean(graph[side][:, ~side])),
-    )
-
-
-def phase_cuts(graph: Array) -> Iterator[Array]:
-    """Stoer & Wagner's phases, with the mean score in place of the sum as a measure of tightness.
-
-    A phase grows a set by the vertex most tightly tied to it. The last vertex, against all the
-    others, is the phase's cut. It is then merged with the one before it. The paper does not say
-    what a merged vertex's edges weigh; here a tie is the mean over all the pairs of mentions.
-    """
-    edges = np.stack([np.nan_to_num(graph), ~np.isnan(graph)])  # the sums, and the counts
-    vertices = np.eye(len(graph), dtype=bool)  # the mentions that each vertex stands for
-    while len(vertices) > 1:
-        ties, taken = np.zeros((2, len(vertices))), np.zeros(len(vertices))
-        previous = last = 0
-        for _ in range(len(vertices) - 1):
-            ties += edges[:, last]
-            taken[last] = -np.inf
-            previous, last = last, int((ties[0] / np.maximum(ties[1], 1) + taken).argmax())
-        yield vertices[last].copy()
-        vertices[previous] |= vertices[last]
-        edges[:, previous] += edges[:, last]
-        edges[:, :, previous] += edges[:, :, last]
-        vertices = np.delete(vertices, last, axis=0)
-        edges = np.delete(np.delete(edges, last, axis=1), last, axis=2)
-
-
-def correctly_placed(graph: Array, side: Array) -> float:
-    """The paper's cut weight: how many mentions are tied more strongly to their own side.
-
-    They are counted once by their mean edge and once by their strongest, and the counts averaged.
-    """
-    return float(_is_well_placed(graph, side).sum()) / 2
-
-
-def _is_well_placed(graph: Array, side: Array) -> Array:
-    """A row by means and a row by maxima, with a column for each mention."""
-    scores, is_edge, same = np.nan_to_num(graph), ~np.isnan(graph), side[:, None] == side
-
-    def ties(among: Array) -> Array:
-        counts = np.maximum((is_edge & among).sum(axis=1), 1)
-        return np.array([(scores * among).sum(axis=1) / counts, (scores * among).max(axis=1)])
-
-    return np.where(same.sum(axis=1) == 1, _ALONE, ties(same)) > ties(~same)
-
-
-def describe_cut(graph: Array, side: Array) -> list[float]:
-    """What the stopping rule sees: the paper's Table 2, in order. All are between 0 and 1."""
-    is_edge, same = np.triu(~np.isnan(graph), k=1), side[:, None] == side
-    edges, cut, kept = graph[is_edge], graph[is_edge & ~same], graph[is_edge & same]
-    smaller, larger = sorted((side.sum(), (~side).sum()))
-    mean, harmonic = _mean(cut), _harmonic_mean(cut)
-    return [
-        smaller / larger,
-        len(cut) / max(1, len(edges)),
-        cut.min() if len(cut) else 0.0,
-        cut.max(initial=0),
-        mean,
-        harmonic,  # which the weak edges dominate
-        1 - _harmonic_mean(1 - cut) if len(cut) else 0.0,  # which the strong ones do
-        _share_below(cut, mean),
-        _share_below(cut, harmonic),
-        _mean(kept),
-        _mean(edges),
-        *(~_is_well_placed(graph, side)).mean(axis=1),
-        float(_share_below(cut, mean) < _share_below(kept, mean)),
-        float(_mean(edges) > _mean(kept) + ALMOST_ZERO),
-    ]
-
-
-def _mean(scores: Array) -> float:
-    return float(np.nansum(scores) / max(1, np.count_nonzero(~np.isnan(scores))))
-
-
-def _harmonic_mean(scores: Array) -> float:
-    return 1 / _mean(1 / np.maximum(scores, ALMOST_ZERO)) if len(scores) else 0.0
-
-
-def _share_below(scores: Array, level: float) -> float:
-    return _mean(scores < level - ALMOST_ZERO)  # rounding must not put a score below its own mean
-
-
-# MERGED clustering.best_cut
-
 _TRAINING_THRESHOLD = 0.2  # low, so that the rule sees many graphs that ought to be cut
 
 StoppingRule = Callable[[list[float], Array, Array], float]
@@ -226,3 +129,95 @@ def _cut_until_told_to_stop(
     yield Step("cut off", tuple(members[side].tolist()), stop)
     for half in (~side, side):
         yield from _cut_until_told_to_stop(members[half], graph[half][:, half], rule, threshold)
+
+
+# Proposing a cut, and describing it to the rule
+
+_ALONE = 0.5  # how strongly a mention is tied to a side that holds no other
+
+
+def propose_cut(graph: Array) -> Array:
+    """The cut that places most mentions correctly. A tie goes to the one with weaker edges."""
+    return max(
+        phase_cuts(graph),
+        key=lambda side: (correctly_placed(graph, side), -_mean(graph[side][:, ~side])),
+    )
+
+
+def phase_cuts(graph: Array) -> Iterator[Array]:
+    """Stoer & Wagner's phases, with the mean score in place of the sum as a measure of tightness.
+
+    A phase grows a set by the vertex most tightly tied to it. The last vertex, against all the
+    others, is the phase's cut. It is then merged with the one before it. The paper does not say
+    what a merged vertex's edges weigh; here a tie is the mean over all the pairs of mentions.
+    """
+    edges = np.stack([np.nan_to_num(graph), ~np.isnan(graph)])  # the sums, and the counts
+    vertices = np.eye(len(graph), dtype=bool)  # the mentions that each vertex stands for
+    while len(vertices) > 1:
+        ties, taken = np.zeros((2, len(vertices))), np.zeros(len(vertices))
+        previous = last = 0
+        for _ in range(len(vertices) - 1):
+            ties += edges[:, last]
+            taken[last] = -np.inf
+            previous, last = last, int((ties[0] / np.maximum(ties[1], 1) + taken).argmax())
+        yield vertices[last].copy()
+        vertices[previous] |= vertices[last]
+        edges[:, previous] += edges[:, last]
+        edges[:, :, previous] += edges[:, :, last]
+        vertices = np.delete(vertices, last, axis=0)
+        edges = np.delete(np.delete(edges, last, axis=1), last, axis=2)
+
+
+def correctly_placed(graph: Array, side: Array) -> float:
+    """The paper's cut weight: how many mentions are tied more strongly to their own side.
+
+    They are counted once by their mean edge and once by their strongest, and the counts averaged.
+    """
+    return float(_is_well_placed(graph, side).sum()) / 2
+
+
+def _is_well_placed(graph: Array, side: Array) -> Array:
+    """A row by means and a row by maxima, with a column for each mention."""
+    scores, is_edge, same = np.nan_to_num(graph), ~np.isnan(graph), side[:, None] == side
+
+    def ties(among: Array) -> Array:
+        counts = np.maximum((is_edge & among).sum(axis=1), 1)
+        return np.array([(scores * among).sum(axis=1) / counts, (scores * among).max(axis=1)])
+
+    return np.where(same.sum(axis=1) == 1, _ALONE, ties(same)) > ties(~same)
+
+
+def describe_cut(graph: Array, side: Array) -> list[float]:
+    """What the stopping rule sees: the paper's Table 2, in order. All are between 0 and 1."""
+    is_edge, same = np.triu(~np.isnan(graph), k=1), side[:, None] == side
+    edges, cut, kept = graph[is_edge], graph[is_edge & ~same], graph[is_edge & same]
+    smaller, larger = sorted((side.sum(), (~side).sum()))
+    mean, harmonic = _mean(cut), _harmonic_mean(cut)
+    return [
+        smaller / larger,
+        len(cut) / max(1, len(edges)),
+        cut.min() if len(cut) else 0.0,
+        cut.max(initial=0),
+        mean,
+        harmonic,  # which the weak edges dominate
+        1 - _harmonic_mean(1 - cut) if len(cut) else 0.0,  # which the strong ones do
+        _share_below(cut, mean),
+        _share_below(cut, harmonic),
+        _mean(kept),
+        _mean(edges),
+        *(~_is_well_placed(graph, side)).mean(axis=1),
+        float(_share_below(cut, mean) < _share_below(kept, mean)),
+        float(_mean(edges) > _mean(kept) + ALMOST_ZERO),
+    ]
+
+
+def _mean(scores: Array) -> float:
+    return float(np.nansum(scores) / max(1, np.count_nonzero(~np.isnan(scores))))
+
+
+def _harmonic_mean(scores: Array) -> float:
+    return 1 / _mean(1 / np.maximum(scores, ALMOST_ZERO)) if len(scores) else 0.0
+
+
+def _share_below(scores: Array, level: float) -> float:
+    return _mean(scores < level - ALMOST_ZERO)  # rounding must not put a score below its own mean

@@ -1,39 +1,7 @@
 """Clustering that also knows how likely each mention is to be anaphoric.
 
-The pipeline: decide which mentions are anaphoric first, and resolve only those.
-
-Denis & Baldridge (2007): decide anaphoricity and coreference together, as an integer program.
-
-The variable `j` is 1 if mention j is anaphoric, and `(i, j)` is 1 if i is its antecedent. The paper
-charges -log p for setting a variable to 1 and -log(1 - p) for 0, so a 1 gains the log-odds of p.
-A mention may take several antecedents, and nothing makes the links transitive.
-
-We checked the paper's text, but not its formulas. Its third constraint, that a non-anaphor is not
-resolved, follows from the first as we write it. Departures: the thresholds shift the gains, and
-0.5 for both is the paper's setting; and `one_antecedent` is our own option.
-
-No constraint spans two anaphors, so the solver gets `BLOCK` mentions at a time. If a document takes
-over `seconds`, its remaining mentions are filtered and linked best-first, and the result says so.
-
->>> scores = PairScores.from_matrix([[0, 0.4], [0, 0]])
->>> joint_ilp(replace(scores, anaphoricity=np.array([0.1, 0.9]))).clusters
-[[0, 1]]
-
-Ng (2009): let likely coreferent pairs pull each other to the same side of a minimum cut.
-
-Every mention is tied to a source, "anaphoric", by its anaphoricity p, and to a sink, "new", by
-1 - p. Two mentions that score above the threshold are tied to each other by that score. The
-cheapest set of ties that parts source from sink labels all the mentions at once. Those on the
-source's side are then resolved.
-
-We could check only the paper's abstract and the survey's account, so the weights are as we
-understand them. `anaphoricity_threshold` tilts the first two, and `coupling` scales the third.
-A cut takes polynomial time, so it needs no bound. Weights are rounded to five decimals.
-
->>> from dataclasses import replace
->>> scores = PairScores.from_matrix([[0, 0.1, 0.1], [0, 0, 0.9], [0, 0, 0]])
->>> minimum_cut(replace(scores, anaphoricity=np.array([0.1, 0.9, 0.4]))).clusters
-[[0], [1, 2]]
+A *pipeline* decides that first, and resolves only the anaphoric mentions: see `filtered`. The two
+joint decoders let the pair scores overrule it.
 """
 
 import time
@@ -54,9 +22,6 @@ from coreflib.errors import CoreflibError
 from coreflib.learning.arrays import Array
 
 __all__ = ["best_assignment", "filtered", "joint_ilp", "minimum_cut"]
-
-
-# MERGED clustering.joint.pipeline
 
 
 def filtered(scores: PairScores, is_anaphoric: ArrayLike) -> PairScores:
@@ -88,8 +53,6 @@ def checked_anaphoricity(scores: PairScores, *thresholds: float) -> Array:
     return scores.anaphoricity.astype(float)
 
 
-# MERGED clustering.joint.ilp
-
 BLOCK = 200
 _DOUBT = 1e-6  # a probability of exactly 0 or 1 would have infinite log-odds
 
@@ -111,7 +74,27 @@ def joint_ilp(
     constraints: Callable[[int, Sequence[int]], Iterable[Constraint]] = consistency,
     seconds: float = 30,
 ) -> Clustering:
-    """The most probable links and anaphors that meet each mention's `constraints`."""
+    """Denis & Baldridge (2007): decide anaphoricity and coreference together, as an integer
+    program.
+
+    The variable `j` is 1 if mention j is anaphoric, and `(i, j)` is 1 if i is its antecedent. The
+    paper charges -log p for setting a variable to 1 and -log(1 - p) for 0, so a 1 gains the
+    log-odds of p. A mention may take several antecedents, and nothing makes the links transitive.
+
+    We checked the paper's text, but not its formulas. Its third constraint, that a non-anaphor is
+    not resolved, follows from the first as we write it. Departures: the thresholds shift the gains,
+    and 0.5 for both is the paper's setting; and `one_antecedent` is our own option.
+
+    No constraint spans two anaphors, so the solver gets `BLOCK` mentions at a time. If a document
+    takes over `seconds`, its remaining mentions are filtered and linked best-first, and the result
+    says so.
+
+    The most probable links and anaphors that meet each mention's `constraints`.
+
+    >>> scores = PairScores.from_matrix([[0, 0.4], [0, 0]])
+    >>> joint_ilp(replace(scores, anaphoricity=np.array([0.1, 0.9]))).clusters
+    [[0, 1]]
+    """
     anaphoricity = checked_anaphoricity(scores, threshold, anaphoricity_threshold)
     as_anaphor = _gain(anaphoricity, anaphoricity_threshold).tolist()
     as_link = _shortlists(replace(scores, values=_gain(scores.values, threshold)), one_antecedent)
@@ -169,8 +152,6 @@ def _clustering(scores: PairScores, steps: list[Step], approximate: bool = False
     return Clustering.from_clusters(scores, clusters, reason, steps, approximate)
 
 
-# MERGED clustering.joint.cut
-
 _UNITS = 100_000  # SciPy's flows are 32-bit integers
 _MAX_COUPLING = 1000
 
@@ -183,7 +164,21 @@ def minimum_cut(
     coupling: float = 1.0,
     clustering: Callable[[PairScores, float], Clustering] = best_first,
 ) -> Clustering:
-    """Label the mentions by a minimum cut, and give the anaphoric ones to `clustering`."""
+    """Ng (2009): let likely coreferent pairs pull each other to the same side of a minimum cut.
+
+    Every mention is tied to a source, "anaphoric", by its anaphoricity p, and to a sink, "new", by
+    1 - p. Two mentions that score above the threshold are tied to each other by that score. The
+    cheapest set of ties that parts source from sink labels all the mentions at once. Those on the
+    source's side go to `clustering`.
+
+    We could check only the paper's abstract and the survey's account, so the weights are as we
+    understand them. `anaphoricity_threshold` tilts the first two, and `coupling` scales the third.
+    A cut takes polynomial time, so it needs no bound. Weights are rounded to five decimals.
+
+    >>> scores = PairScores.from_matrix([[0, 0.1, 0.1], [0, 0, 0.9], [0, 0, 0]])
+    >>> minimum_cut(replace(scores, anaphoricity=np.array([0.1, 0.9, 0.4]))).clusters
+    [[0], [1, 2]]
+    """
     anaphoricity = checked_anaphoricity(scores, threshold, anaphoricity_threshold)
     if not 0 <= coupling <= _MAX_COUPLING:
         raise CoreflibError(f"`coupling` must be from 0 to {_MAX_COUPLING}, not {coupling}.")

@@ -1,52 +1,22 @@
-"""Correlation clustering (Bansal, Blum & Chawla 2002): agree with as much evidence as possible.
+"""Clustering as optimisation: find the partition that agrees best with all the pair scores.
 
-Every pair has a signed weight, and a partition earns the weights of the pairs that it puts
-together. An unlisted pair weighs nothing. Finding the best partition is NP-hard, so a component of
-more than `EXACT_LIMIT` mentions is searched greedily. That search stands in for the paper's
-approximation algorithms, and has none of their guarantees.
-
->>> scores = PairScores.from_matrix([[0, 0.9, 0.1], [0, 0, 0.7], [0, 0, 0]])
->>> correlation_clustering(scores).clusters
-[[0, 1], [2]]
-
-An integer linear program that makes the pair decisions transitive.
-
-After Klenner (2007) and Finkel & Manning (2008). Each listed pair has a variable that is 1 if it
-corefers, and the program maximises the probability of all the decisions together. Transitivity is
-x(a,b) + x(b,c) - x(a,c) <= 1. Few such constraints ever matter, so they are added once violated.
-
-Departures from Finkel & Manning, who score every pair and state every constraint at the outset: an
-unlisted pair has no variable, so a constraint may run along a longer path than a-b-c, and a
-threshold other than 0.5 shifts the odds of every pair alike. Klenner's linguistic constraints are
-left out, and his paper was not checked.
-
->>> scores = PairScores.from_matrix([[0, 0.9, 0.1], [0, 0, 0.7], [0, 0, 0]])
->>> TransitiveILP()(scores).clusters
-[[0, 1], [2]]
-
-Scores read as probabilities, and Kehler's (1997) way to combine them with Dempster's rule.
-
-Each listed pair is a witness. It puts a mass of p on the partitions in which its two mentions
-corefer, and 1 - p on the rest. The rule multiplies the witnesses' masses, drops the combinations
-that no partition satisfies, and rescales what is left. An unlisted pair is no witness.
-
-This is the paper's evidential model; its other one, of merging decisions, is left out. So is its
-pruning of long lists of partitions. To rule a pair out, as the paper does where two descriptions
-are incompatible, give it a score of 0.
-
-Integer linear programs over yes-or-no variables, written as dictionaries and solved by SciPy.
+Correlation clustering, Dempster's rule and the integer linear program all give each pair a signed
+weight, and seek the partition that earns most. That is NP-hard. It is affordable because a document
+falls apart into small problems: if no positive weight joins two groups of mentions, a cluster that
+spans both can be split between them at no loss. So each connected *component* of the positive pairs
+is solved alone.
 """
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import count, islice, pairwise
+from functools import cache, partial
+from itertools import chain, count, islice, pairwise
 from math import isfinite
 from numbers import Real
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
@@ -54,26 +24,36 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 from sklearn.base import BaseEstimator
 
-from coreflib.clustering.linking import (
-    Clustering,
-    PairScores,
-    Solution,
-    all_partitions,
-    by_component,
-    clusters_of,
-    together,
-)
+from coreflib.clustering.linking import Clustering, PairScores, Step, joined
 from coreflib.errors import CoreflibError, check_bounds
 from coreflib.learning.arrays import Array
-
-# MERGED clustering.correlation
 
 EXACT_LIMIT = 9  # 21,147 partitions
 _MAX_SWEEPS = 20
 
 
+class Solution(NamedTuple):
+    """How a component was solved, and each mention's cluster label, below the component's size."""
+
+    method: str
+    labels: Array
+    approximate: bool = False
+
+
 def correlation_clustering(scores: PairScores, threshold: float = 0.5) -> Clustering:
-    """Weigh each pair by how far its score is above or below the threshold."""
+    """Correlation clustering (Bansal, Blum & Chawla 2002): agree with as much evidence as possible.
+
+    Every pair has a signed weight, and a partition earns the weights of the pairs that it puts
+    together. An unlisted pair weighs nothing. Finding the best partition is NP-hard, so a component
+    of more than `EXACT_LIMIT` mentions is searched greedily. That search stands in for the paper's
+    approximation algorithms, and has none of their guarantees.
+
+    A pair's weight is how far its score is above or below the threshold.
+
+    >>> scores = PairScores.from_matrix([[0, 0.9, 0.1], [0, 0, 0.7], [0, 0, 0]])
+    >>> correlation_clustering(scores).clusters
+    [[0, 1], [2]]
+    """
     return heaviest_partition(replace(scores, values=scores.values - threshold))
 
 
@@ -135,7 +115,7 @@ def _move_mentions(neighbours: list[dict[int, float]], labels: list[int]) -> Non
             return
 
 
-# MERGED clustering.probabilities
+# Dempster's rule
 
 ALMOST_ZERO = 1e-9  # stands in for 0, which has no logarithm
 
@@ -159,11 +139,20 @@ def partition_probabilities(scores: PairScores) -> list[tuple[list[list[int]], f
 
 
 def dempster_shafer(scores: PairScores, threshold: float = 0.5) -> Clustering:
-    """The most probable partition under Dempster's rule.
+    """Kehler (1997): read the scores as probabilities, and combine them by Dempster's rule.
+
+    Each listed pair is a witness. It puts a mass of p on the partitions in which its two mentions
+    corefer, and 1 - p on the rest. The rule multiplies the witnesses' masses, drops the
+    combinations that no partition satisfies, and rescales what is left. An unlisted pair is no
+    witness.
+
+    This is the paper's evidential model; its other one, of merging decisions, is left out. So is
+    its pruning of long lists of partitions. To rule a pair out, as the paper does where two
+    descriptions are incompatible, give it a score of 0.
 
     Putting a pair together multiplies a partition's mass by p / (1 - p). So the most probable
-    partition is the one with the greatest sum of log odds, and nothing need be listed to find it.
-    A threshold other than 0.5 is our addition: it shifts the odds of every pair alike.
+    partition is the one with the greatest sum of log odds, and nothing need be listed to find it. A
+    threshold other than 0.5 is our addition: it shifts the odds of every pair alike.
     """
     best = heaviest_partition(log_odds(scores, threshold))
     return replace(best, reason="in the most probable partition")
@@ -183,17 +172,33 @@ def check_probabilities(scores: PairScores, threshold: float = 0.5) -> None:
         raise CoreflibError("This algorithm needs scores and a threshold between 0 and 1.")
 
 
-# MERGED clustering.ilp
+# Integer linear programs
 
 _MAX_ROUNDS = 30
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class TransitiveILP(BaseEstimator):
-    """A component that needs more than `max_constraints` is searched greedily instead.
+    """An integer linear program that makes the pair decisions transitive.
+
+    After Klenner (2007) and Finkel & Manning (2008). Each listed pair has a variable that is 1 if
+    it corefers, and the program maximises the probability of all the decisions together.
+    Transitivity is x(a,b) + x(b,c) - x(a,c) <= 1. Few such constraints ever matter, so they are
+    added once violated.
+
+    Departures from Finkel & Manning, who score every pair and state every constraint at the outset:
+    an unlisted pair has no variable, so a constraint may run along a longer path than a-b-c, and a
+    threshold other than 0.5 shifts the odds of every pair alike. Klenner's linguistic constraints
+    are left out, and his paper was not checked.
+
+    A component that needs more than `max_constraints` is searched greedily instead.
 
     So is every one still unsolved after `max_seconds`. Real scores seldom meet that second bound,
     which makes the result depend on the machine.
+
+    >>> scores = PairScores.from_matrix([[0, 0.9, 0.1], [0, 0, 0.7], [0, 0, 0]])
+    >>> TransitiveILP()(scores).clusters
+    [[0, 1], [2]]
     """
 
     max_constraints: int = 1000
@@ -239,22 +244,12 @@ def _violated_cycles(weights: PairScores, chosen: Array) -> Iterator[list[int]]:
 
 def _optimum(weights: Array, cycles: list[list[int]], seconds: float) -> Array | None:
     """The best decisions in which no cycle has its path chosen and its first pair rejected."""
-    used, columns = np.unique(np.concatenate(cycles), return_inverse=True)
-    lengths = np.array([len(cycle) for cycle in cycles])
-    starts = np.append(0, np.cumsum(lengths))
-    signs = np.ones(len(columns))
-    signs[starts[:-1]] = -1
-    result = milp(
-        -weights[used],  # milp minimises
-        constraints=LinearConstraint(csr_matrix((signs, columns, starts)), ub=lengths - 2),
-        integrality=1,
-        bounds=(0, 1),
-        options={"time_limit": seconds, "mip_rel_gap": 0},
-    )
-    if not result.success:
+    gains = {row: weights[row] for row in sorted(set(chain(*cycles)))}
+    rules = [({first: -1} | dict.fromkeys(path, 1), len(path) - 1) for first, *path in cycles]
+    if (best := best_assignment(gains, rules, seconds)) is None:
         return None
     chosen = weights > 0  # a pair in no constraint follows its own weight
-    chosen[used] = result.x > 0.5
+    chosen[list(gains)], chosen[best] = False, True
     return chosen
 
 
@@ -263,8 +258,6 @@ def _graph(weights: PairScores, chosen: Array) -> csr_matrix:
     one_way = csr_matrix((np.ones(len(ends[0])), ends), shape=(weights.size, weights.size))
     return one_way + one_way.T
 
-
-# MERGED clustering.joint.solver
 
 Constraint = tuple[Mapping[Any, float], float]
 """Some variables' factors, and the most that the sum may be: ({a: 1, b: -1}, 0) is a - b ≤ 0."""
@@ -326,3 +319,73 @@ def _checked(constraint: Any) -> Constraint:
 
 def _is_number(value: Any) -> bool:
     return isinstance(value, Real) and isfinite(value)
+
+
+# Components and partitions
+
+
+def by_component(
+    weights: PairScores, solve: Callable[[PairScores], Solution], reason: str
+) -> Clustering:
+    """Solve each component of some signed weights, and put the answers together."""
+    if not np.isfinite(weights.values).all():
+        raise CoreflibError(
+            "This algorithm adds scores up, so they and the threshold must be finite."
+        )
+    labels, steps, approximate = np.arange(weights.size), [], False
+    for members, part in components(weights):
+        has_conflict = (part.values < 0).any()
+        found = solve(part) if has_conflict else Solution("join all", np.zeros_like(members))
+        labels[members] = members[found.labels]
+        approximate |= found.approximate
+        earned = float(together(part, found.labels) @ part.values)
+        steps.append(Step(found.method, tuple(members.tolist()), earned))
+    clusters = joined(weights, together(weights, labels) & (weights.values > 0))
+    return Clustering.from_clusters(weights, clusters, reason, steps, approximate)
+
+
+def components(weights: PairScores) -> Iterator[tuple[Array, PairScores]]:
+    """Each component of two or more mentions, and the pairs within it, renumbered from 0."""
+    if not np.diff(np.sort(weights.anaphors * weights.size + weights.antecedents)).all():
+        raise CoreflibError("A pair is listed twice. Give each pair one score.")
+    groups = joined(weights, weights.values > 0)
+    group_of, place = np.empty((2, weights.size), dtype=np.intp)
+    for label, group in enumerate(groups):
+        group_of[group], place[group] = label, range(len(group))
+    inside = np.flatnonzero(group_of[weights.antecedents] == group_of[weights.anaphors])
+    inside = inside[np.argsort(group_of[weights.anaphors[inside]], kind="stable")]
+    bounds = np.searchsorted(group_of[weights.anaphors[inside]], np.arange(len(groups) + 1))
+    for label, group in enumerate(groups):
+        if len(group) == 1:
+            continue
+        rows = inside[bounds[label] : bounds[label + 1]]
+        ends = place[weights.antecedents[rows]], place[weights.anaphors[rows]]
+        yield np.array(group), PairScores(len(group), *ends, weights.values[rows])
+
+
+def together(scores: PairScores, labels: Array) -> Array:
+    """Whether each pair shares a cluster, under one row of cluster labels or under many."""
+    return labels[..., scores.antecedents] == labels[..., scores.anaphors]
+
+
+def clusters_of(labels: Array) -> list[list[int]]:
+    """The clusters that a row of labels stands for."""
+    clusters: dict[int, list[int]] = {}
+    for mention, label in enumerate(labels.tolist()):
+        clusters.setdefault(label, []).append(mention)
+    return list(clusters.values())
+
+
+@cache
+def all_partitions(size: int) -> Array:
+    """Every partition, as a row that gives each mention's cluster. Joining comes last.
+
+    >>> all_partitions(3).tolist()
+    [[0, 1, 2], [0, 1, 1], [0, 1, 0], [0, 0, 1], [0, 0, 0]]
+    """
+    rows: list[list[int]] = [[]]
+    for _ in range(size):
+        rows = [[*row, label] for row in rows for label in range(len(set(row)), -1, -1)]
+    table = np.array(rows, dtype=np.int8, order="F")
+    table.flags.writeable = False
+    return table

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from coreflib.clustering import BellTree, PairScores
-from coreflib.clustering.linking import clusters_of
+from coreflib.clustering.optimal import clusters_of
 from coreflib.display.markup import GREEN, GREY, View, tint
 from coreflib.display.svg import LETTER, label, pill, svg
 from coreflib.errors import CoreflibError

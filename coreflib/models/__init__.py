@@ -1,7 +1,4 @@
-"""Learned resolvers, and getting, saving and loading any resolver.
-
-Turning a model's name, or a saved model's path, into a resolver.
-"""
+"""Learned resolvers, and getting, saving and loading any resolver."""
 
 from pathlib import Path
 
@@ -33,9 +30,6 @@ __all__ = [
     "save_model",
     "soon",
 ]
-
-
-# MERGED models.lookup
 
 
 def get_model(model: str | Path | Resolver) -> Resolver:

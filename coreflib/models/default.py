@@ -1,20 +1,12 @@
-"""The default resolver, and the model behind it. Nothing here is needed to follow the course.
+"""The resolver that `coreflib.resolve` uses: a trained `Committee` that ships with the package.
 
-`committee`: the most accurate resolver that we could build from the course's parts.
+It is the most accurate that we could build from the course's parts, and nothing here is needed to
+follow the course. `docs/default-model.md` is its model card.
 
-Two judges score every candidate. Ranking networks make the candidates compete, and boosted trees
-judge each pair alone. They err differently, so together they do better than either. Their votes
-are pooled over each chain so far, and the anaphor joins the chain with the best vote.
-
-The resolver that `coreflib.resolve` uses: a trained `Committee` that ships with the package.
-
-`docs/default-model.md` is its model card.
-
-How the committee's scores become chains: votes are pooled over each chain, which has a veto.
-
-Hobbs's search for pronouns, and matching words for the rest: whole chains without training.
-
-This is no paper's method. It is the simplest resolver that gives a useful result on a user's text.
+The committee is an ensemble, whose two members score every candidate. Ranking networks make the
+candidates compete, and boosted trees score each pair alone. They err differently, so together they
+do better than either. Their votes are pooled over each chain so far, which has a veto, and the
+anaphor joins the chain with the best vote.
 """
 
 from collections import defaultdict
@@ -62,13 +54,135 @@ from coreflib.rules import Hobbs
 from coreflib.runtime import progress
 from coreflib.storage import load_model, stored
 
-# MERGED models.default.voting
+WEIGHTS = Path(__file__).with_suffix(".json.gz")
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Default(Resolver):
+    """It is trained already, so `fit` changes nothing. To train its like, use `committee`."""
+
+    is_ready = True
+
+    mentions: MentionSource = "learned"
+
+    @property
+    def trained(self) -> Resolver:
+        """The committee itself. This is what gets saved, since a later default may differ."""
+        return copy(_committee()).set_params(mentions=self.mentions)
+
+    def fit(self, documents: Iterable[Document | str]) -> Self:
+        return self
+
+    def phrases(self, document: Document) -> list[NounPhrase]:
+        return self.trained.phrases(document)
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterable[Decision]:
+        return self.trained.decide(document, phrases, explain)
+
+
+@cache
+def _committee() -> Resolver:
+    try:
+        return load_model(WEIGHTS)
+    except CoreflibError as error:
+        problem = str(error).removesuffix(" Train it again.")
+        raise CoreflibError(f"{problem} Reinstall coreflib to restore its default model.") from None
+
+
+_FOR_BOTH = "anaphoricity memorised_strings chain_size chain_gender chain_gap"
+_FOR_NETWORKS = """
+    chain_kinds chain_latest word_overlap alias str_match exact_match soon_str_nonpro name_match
+    nominal_head_match match_up_to_head left_substring right_substring words_substr modifier
+    modifiers_match modifier_clash new_modifiers numeral_clash edit_dist agreement animacy
+    strict_gender i_form j_form maximal_np prednom same_governor same_role both_speak i_embedded
+    j_embedded i_in_quote j_in_quote i_non_referring sent_dist names_speaker
+"""
+_EPOCHS = 5
+_NEGATIVES_KEPT = 0.25  # for the trees, which would be slow on all; saved models rely on it
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Committee(LearnedResolver):
+    """A chain needs a vote above `threshold`.
+
+    `effort` buys accuracy with training time: it is the number of networks, and it multiplies the
+    mention detector's rounds of boosting.
+    """
+
+    effort: int = 1
+    threshold: float = 0.33
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
+
+    networks_: RankingNetworks = stored()
+    trees_: Classifier = stored(lambda _: (len(_tree_features()),))
+    features_: list[str] = stored()
+    window, pair_filter = WINDOW, staticmethod(near_or_alike)
+
+    @property
+    def features(self) -> Sequence[Feature]:  # type: ignore[override]
+        return committee_features()
+
+    def phrases(self, document: Document) -> list[NounPhrase]:
+        """A committee that was trained with a detector relies on it to sift parser mentions too."""
+        phrases = super().phrases(document)
+        if self.mentions != "parser" or not hasattr(self, "detector_"):
+            return phrases
+        likely = {p.mention: p for p in self.detector_.detect(document.without_annotation())}
+        return [likely[phrase.mention] for phrase in phrases if phrase.mention in likely]
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
+        _, *columns = zip(*training_pairs(self, texts), strict=True)
+        X, y, anaphors = map(np.concatenate, columns)
+        self.features_ = self.feature_names()
+        check_both_labels(y)
+        seed = self.random_state
+        self.networks_ = RankingNetworks.fit(X, y, anaphors, self.effort, _EPOCHS, seed)
+        kept = y | (np.random.default_rng(seed).random(len(X)) < _NEGATIVES_KEPT)
+        kept[y.argmin()] = True
+        learner = boosted_trees().set_params(max_iter=150, learning_rate=0.14, random_state=seed)
+        self.trees_ = PlainForest.of(learner.fit(X[kept, : len(_tree_features())], y[kept]))
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        features = progress(self.features, "Resolving", "feature")
+        pairs, X, _ = candidate_pairs(self, document, phrases, self.knowledge_, None, features)
+        by_trees = self.trees_.predict_proba(X[:, : len(_tree_features())])[:, 1]
+        by_trees = expit(logit(by_trees) + np.log(_NEGATIVES_KEPT))  # as if all had been kept
+        odds = np.exp(self.networks_.scores(X))
+        links, votes = pooled(pairs, odds, by_trees, self.threshold)
+        clustering = Clustering(len(phrases), links, "its chain has the best vote")
+        listed = scored_candidates(pairs, self.features, X, votes) if explain else None
+        return decisions(phrases, clustering, listed)
+
+    def check_settings(self) -> None:
+        check_bounds(effort=self.effort)
+        if getattr(self, "features_", self.feature_names()) != self.feature_names():
+            raise CoreflibError("it lists other features than a committee has")
+
+    def _train_detector(self, keys: Sequence[Document]) -> tuple[MentionDetector, list[Any]]:
+        return MentionDetector.train(keys, self.effort * ROUNDS)
+
+
+def committee_features() -> tuple[Feature, ...]:
+    """The trees' features, followed by those that only the networks see."""
+    return (*_tree_features(), *get_features(*_FOR_NETWORKS.split()))
+
+
+def _tree_features() -> tuple[Feature, ...]:
+    return (*best_features(), *get_features(*_FOR_BOTH.split()))
+
+
+# From scores to chains
 
 
 class Chains:
     """The chains so far, each named by its first phrase, and what they would refuse.
 
-    The judges see pairs, so they cannot know that *Jones* has been called *Mrs.*, or that *her* is
+    The members see pairs, so they cannot know that *Jones* has been called *Mrs.*, or that *her* is
     about to join the subject of its own verb by way of a third phrase.
     """
 
@@ -133,139 +247,17 @@ def _speaker(phrase: NounPhrase, speakers: Speakers) -> Hashable:
     return voice.speaker if is_me and voice.speaker and not voice.is_quoted else None
 
 
-# MERGED models.default.committee
-
-_FOR_BOTH = "anaphoricity memorised_strings chain_size chain_gender chain_gap"
-_FOR_NETWORKS = """
-    chain_kinds chain_latest word_overlap alias str_match exact_match soon_str_nonpro name_match
-    nominal_head_match match_up_to_head left_substring right_substring words_substr modifier
-    modifiers_match modifier_clash new_modifiers numeral_clash edit_dist agreement animacy
-    strict_gender i_form j_form maximal_np prednom same_governor same_role both_speak i_embedded
-    j_embedded i_in_quote j_in_quote i_non_referring sent_dist names_speaker
-"""
-_EPOCHS = 5
-_NEGATIVES_KEPT = 0.25  # for the trees, which would be slow on all; saved models rely on it
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class Committee(LearnedResolver):
-    """A chain needs a vote above `threshold`.
-
-    `effort` buys accuracy with training time: it is the number of networks, and it multiplies the
-    mention detector's rounds of boosting.
-    """
-
-    effort: int = 1
-    threshold: float = 0.33
-    mentions: MentionSource = "learned"
-    random_state: int | None = 0
-
-    networks_: RankingNetworks = stored()
-    trees_: Classifier = stored(lambda _: (len(_tree_features()),))
-    features_: list[str] = stored()
-    window, pair_filter = WINDOW, staticmethod(near_or_alike)
-
-    @property
-    def features(self) -> Sequence[Feature]:  # type: ignore[override]
-        return committee_features()
-
-    def phrases(self, document: Document) -> list[NounPhrase]:
-        """A committee that was trained with a detector relies on it to sift parser mentions too."""
-        phrases = super().phrases(document)
-        if self.mentions != "parser" or not hasattr(self, "detector_"):
-            return phrases
-        likely = {p.mention: p for p in self.detector_.detect(document.without_annotation())}
-        return [likely[phrase.mention] for phrase in phrases if phrase.mention in likely]
-
-    def learn(self, texts: Sequence[TrainingText]) -> None:
-        _, *columns = zip(*training_pairs(self, texts), strict=True)
-        rows, labels, anaphors = map(np.concatenate, columns)
-        self.features_ = self.feature_names()
-        check_both_labels(labels)
-        seed = self.random_state
-        self.networks_ = RankingNetworks.fit(rows, labels, anaphors, self.effort, _EPOCHS, seed)
-        kept = labels | (np.random.default_rng(seed).random(len(rows)) < _NEGATIVES_KEPT)
-        kept[labels.argmin()] = True
-        learner = boosted_trees().set_params(max_iter=150, learning_rate=0.14, random_state=seed)
-        self.trees_ = PlainForest.of(learner.fit(rows[kept, : len(_tree_features())], labels[kept]))
-
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterator[Decision]:
-        features = progress(self.features, "Resolving", "feature")
-        pairs, rows, _ = candidate_pairs(self, document, phrases, self.knowledge_, None, features)
-        by_trees = self.trees_.predict_proba(rows[:, : len(_tree_features())])[:, 1]
-        by_trees = expit(logit(by_trees) + np.log(_NEGATIVES_KEPT))  # as if all had been kept
-        odds = np.exp(self.networks_.scores(rows))
-        links, votes = pooled(pairs, odds, by_trees, self.threshold)
-        clustering = Clustering(len(phrases), links, "its chain has the best vote")
-        listed = scored_candidates(pairs, self.features, rows, votes) if explain else None
-        return decisions(phrases, clustering, listed)
-
-    def check_settings(self) -> None:
-        check_bounds(effort=self.effort)
-        if getattr(self, "features_", self.feature_names()) != self.feature_names():
-            raise CoreflibError("it lists other features than a committee has")
-
-    def _train_detector(self, keys: Sequence[Document]) -> tuple[MentionDetector, list[Any]]:
-        return MentionDetector.train(keys, self.effort * ROUNDS)
-
-
-def committee_features() -> tuple[Feature, ...]:
-    """The trees' features, followed by those that only the networks see."""
-    return (*_tree_features(), *get_features(*_FOR_NETWORKS.split()))
-
-
-def _tree_features() -> tuple[Feature, ...]:
-    return (*best_features(), *get_features(*_FOR_BOTH.split()))
-
-
-# MERGED models.default.shipped
-
-WEIGHTS = Path(__file__).with_suffix(".json.gz")
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class Default(Resolver):
-    """It is trained already, so `fit` changes nothing. To train its like, use `committee`."""
-
-    is_ready = True
-
-    mentions: MentionSource = "learned"
-
-    @property
-    def trained(self) -> Resolver:
-        """The committee itself. This is what gets saved, since a later default may differ."""
-        return copy(_committee()).set_params(mentions=self.mentions)
-
-    def fit(self, documents: Iterable[Document | str]) -> Self:
-        return self
-
-    def phrases(self, document: Document) -> list[NounPhrase]:
-        return self.trained.phrases(document)
-
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterable[Decision]:
-        return self.trained.decide(document, phrases, explain)
-
-
-@cache
-def _committee() -> Resolver:
-    try:
-        return load_model(WEIGHTS)
-    except CoreflibError as error:
-        problem = str(error).removesuffix(" Train it again.")
-        raise CoreflibError(f"{problem} Reinstall coreflib to restore its default model.") from None
-
-
-# MERGED models.hobbs_match
-
 Key = tuple[str, Hashable]  # a reason to link, and what must be equal
 
 
 class HobbsMatch(Resolver):
-    """Links a phrase to the latest one that shares its name, its words, its head or its speaker."""
+    """Hobbs's search for pronouns, and matching words for the rest: whole chains without training.
+
+    This is no paper's method. It is the simplest resolver that gives a useful result on a user's
+    text.
+
+    Links a phrase to the latest one that shares its name, its words, its head or its speaker.
+    """
 
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool

@@ -71,7 +71,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from coreflib.clustering import BellTree, PairScores
-from coreflib.clustering.linking import clusters_of, together
+from coreflib.clustering.optimal import clusters_of, together
 from coreflib.decisions import Candidate, Decision
 from coreflib.document import Document
 from coreflib.errors import CoreflibError, check_bounds, check_choice

@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, clone
 import coreflib
 from coreflib import CoreflibError
 from coreflib.anaphoricity import AnaphoricityClassifier
-from coreflib.clustering.linking import all_partitions, clusters_of
+from coreflib.clustering.optimal import all_partitions, clusters_of
 from coreflib.features import Pairs, get_features
 from coreflib.language import describe
 from coreflib.models import load_model, save_model

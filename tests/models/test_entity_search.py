@@ -7,7 +7,7 @@ import pytest
 from scipy.sparse import csr_array
 
 import coreflib
-from coreflib.clustering.linking import all_partitions, clusters_of
+from coreflib.clustering.optimal import all_partitions, clusters_of
 from coreflib.features import Pairs, get_features
 from coreflib.language import describe
 from coreflib.models.entity import CandidateClusters, daume_marcu_joint

@@ -10,7 +10,7 @@ import pytest
 
 import coreflib
 from coreflib import CoreflibError
-from coreflib.clustering.linking import all_partitions, clusters_of
+from coreflib.clustering.optimal import all_partitions, clusters_of
 from coreflib.corpora import example
 from coreflib.features import Pairs
 from coreflib.language import parse

@@ -1,19 +1,15 @@
-"""The clusters that a phrase could join, each described by a row of features.
+"""The clusters that a mention could join, each described by a row of features.
 
-A cluster is represented by those of its members that are among the phrase's candidate pairs. So a
+A cluster is represented by those of its members that are among the mention's candidate pairs. So a
 step costs the same however long the chain has grown, but a member that is far away has no say.
+A partition is given as `labels`: for each mention, a number that it shares with its cluster.
 
-A partition is given as `labels`: for each phrase, a number that it shares with its cluster.
-
-What the models share that read from left to right, and put each phrase into a cluster.
-
-Cluster features: a pair feature, asked of each member of a cluster, and summed up in one value.
-
+A *cluster feature* is a pair feature, asked of each member, and summed up by a predicate.
 The predicates are those of Ng's survey (2010, section 3.2), where they apply to truth values. For
 these, ALL is the least value and ANY the greatest, and in that form they suit any ordered feature:
 ALL of `gender` is 0 if some member clashes, and ALL of `dist` is the distance to the nearest.
 
->>> agrees = [1, 1, 0]  # a phrase's agreement with each of three members
+>>> agrees = [1, 1, 0]  # a mention's agreement with each of three members
 >>> [quantify(agrees, predicate) for predicate in ("all", "most", "any", "none", "bins")]
 [0.0, 1.0, 1.0, 0.0, 2.0]
 """
@@ -39,8 +35,6 @@ from coreflib.learning.instances import Knowledge
 from coreflib.learning.ranking import runs
 from coreflib.models.mention_pair import best_features
 from coreflib.models.pairs import candidate_pairs
-
-# MERGED features.clusters
 
 # Each predicate takes a row for each member, cluster after cluster, and gives one for each cluster.
 Predicate = Callable[[Array, Array, Array], Array]
@@ -118,13 +112,13 @@ def quantify(values: ArrayLike, predicate: str) -> float:
     return float(apply(column[:, None], np.array([0]), np.array([len(column)]))[0, 0])
 
 
-# MERGED models.entity.candidates
+# The options
 
 NO_MENTION = -1  # the label of a span that was passed over, which nothing can join
 
 
 class Options(NamedTuple):
-    """Clusters to choose from. Those of one phrase stand together, and its closest comes last."""
+    """Clusters to choose from. Those of one mention stand together, and its closest comes last."""
 
     anaphors: Array
     closest: Array  # each cluster's last member before the anaphor
@@ -163,23 +157,23 @@ class CandidateClusters:
 
     @property
     def size(self) -> int:
-        """The number of phrases."""
+        """The number of mentions."""
         return len(self.pairs.phrases)
 
     @cached_property
     def kinds(self) -> Array:
-        """For each phrase, the place of its kind in `KINDS`."""
+        """For each mention, the place of its kind in `KINDS`."""
         return np.array([KINDS.index(phrase.kind) for phrase in self.pairs.phrases], dtype=int)
 
     def given(self, labels: Array) -> Options:
-        """Every phrase's options, if the phrases before it are partitioned as the labels say."""
+        """Every mention's options, if the mentions before it are partitioned as the labels say."""
         theirs = np.asarray(labels)[self.pairs.antecedents]
         pairs = np.flatnonzero(theirs != NO_MENTION)
         clusters = self.pairs.anaphors[pairs] * self.size + theirs[pairs]
         return self._described(pairs, clusters, np.zeros_like(pairs))
 
     def for_phrase(self, anaphor: int, labels: Array) -> Options:
-        """One phrase's options. `labels` may have a row for each of several partitions."""
+        """One mention's options. `labels` may have a row for each of several partitions."""
         first, end = self._bounds[anaphor : anaphor + 2]
         theirs = np.atleast_2d(labels)[:, self.pairs.antecedents[first:end]]
         paths, places = np.nonzero(theirs != NO_MENTION)
@@ -204,14 +198,14 @@ class CandidateClusters:
         return Options(*ends, rows[in_order], paths[chosen[in_order]])
 
 
-# MERGED models.entity.incremental
+# Reading from left to right
 
 PAIR_FEATURES = best_features()
 CLUSTER_FEATURES = get_features(
     *("gender", "number", "person", "head_match", "pronoun_forms", "same_participant"),
     *("name_clash", "span", "word_inclusion", "edit_similarity", "memorised_rate", "rule_resolve"),
 )
-"""Those of `mention-pair`'s features that say whether two phrases fit each other."""
+"""Those of `mention-pair`'s features that say whether two mentions fit each other."""
 
 _MEMBERS_NOTED, _FEATURES_NOTED = 4, 4
 
@@ -254,7 +248,7 @@ def cluster_decisions(
 
 
 def _listed(model: Any, candidates: CandidateClusters, labels: Array) -> dict[int, list[Candidate]]:
-    """The options that the search saw: they depend only on the phrases before each anaphor."""
+    """The options that the search saw: they depend only on the mentions before each anaphor."""
     options, phrases = candidates.given(labels), candidates.pairs.phrases
     members = defaultdict(list)
     for i, j in index_pairs(candidates.pairs):
@@ -273,7 +267,7 @@ def _listed(model: Any, candidates: CandidateClusters, labels: Array) -> dict[in
 
 
 def left_to_right(candidates: CandidateClusters, choose: Callable[[Options], int | None]) -> Array:
-    """Each phrase in turn joins the cluster that is chosen for it, or else starts its own."""
+    """Each mention in turn joins the cluster that is chosen for it, or else starts its own."""
     labels = np.arange(candidates.size)
     for anaphor in range(candidates.size):
         options = candidates.for_phrase(anaphor, labels)

@@ -1,21 +1,9 @@
-"""The entity-mention model: a classifier says whether a phrase belongs to an earlier cluster.
+"""Two models that read from left to right, and put each mention into a cluster.
 
-See Ng's survey (2010, section 3.2). It learns from the key's clusters, and resolves with those that
-it has built itself. The defaults are no paper's system, and were chosen on OntoGUM's dev split.
-
-Published entity-mention systems, each a choice of `EntityMention`'s arguments.
-
-The cluster-ranking model (Rahman & Ng 2009): the earlier clusters compete for each phrase.
-
-A ranker always has a winner, so something must say which phrases have no antecedent. In a pipeline,
-an anaphoricity classifier says so first. In the joint model, "start a new cluster" is one more
-option, and the ranker learns when it should win.
-
-Departures: the ranker is maximum entropy, not an SVM. Their option for a new cluster carries the
-phrase's own features; ours scores 0 and the other options carry them, which in a linear model comes
-to the same. The features are our own, and include those of the cluster's closest member. A cluster
-is seen through its members among the candidate pairs. By default, pronouns, names and other phrases
-each have their own weights, as in Denis & Baldridge (2008).
+In the entity-mention model (Ng's survey of 2010, section 3.2), a classifier says whether a mention
+belongs to an earlier cluster. In the cluster-ranking model, those clusters compete. Both learn from
+the key's clusters, and resolve with those that they have built themselves. The defaults are no
+paper's system, and were chosen on OntoGUM's dev split.
 """
 
 from collections.abc import Iterator, Sequence
@@ -54,22 +42,20 @@ from coreflib.models.pairs import trained_filter
 from coreflib.resolver import LearnedResolver, MentionSource
 from coreflib.storage import stored
 
-# MERGED models.entity.entity_mention
-
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class EntityMention(LearnedResolver):
     """An entity-mention resolver. A cluster is seen through its members among the candidate pairs.
 
-    - `features` describe the phrase and the cluster's closest member.
+    - `features` describe the mention and the cluster's closest member.
       With `reference="best"`, resolving tries each member in that place, and takes the best score.
     - Each of the `predicates` makes a cluster feature of each of the `cluster_features`. They are
       "all", "most", "any", "none" and "bins"; "size" counts the members.
-    - `instances="all"` trains on every cluster that a phrase could join. With "between", only an
+    - `instances="all"` trains on every cluster that a mention could join. With "between", only an
       anaphor makes instances: with its own cluster, and with those mentioned since.
     - `learner` is any scikit-learn classifier, by default maximum entropy. It is asked once for
-      each phrase, so one that is slow to start, like boosted trees, makes resolving slow.
-    - With `beam=1` a phrase joins its best cluster, if that scores above the `threshold`. A wider
+      each mention, so one that is slow to start, like boosted trees, makes resolving slow.
+    - With `beam=1` a mention joins its best cluster, if that scores above the `threshold`. A wider
       beam searches the Bell tree, whose bookkeeping grows with the square of the text's length.
     """
 
@@ -161,8 +147,6 @@ def _between(options: Options, is_right: Array) -> Array:
     return options.closest >= antecedent[options.anaphors]
 
 
-# MERGED models.entity.presets
-
 _LUO_LEXICAL = "exact_match left_substring right_substring acronym_match apposition edit_dist"
 _YANG = "j_form i_form apposition alias gender number head_match word_inclusion words_repeated"
 
@@ -192,7 +176,7 @@ def luo(**changes: Any) -> EntityMention:
 def yang(**changes: Any) -> EntityMention:
     """Yang, Su, Zhou & Tan (2004), with best-first choice and any of its arguments changed.
 
-    A tree sees a phrase, a cluster, and one member as its reference. That is the closest member in
+    A tree sees a mention, a cluster, and one member as its reference. That is the closest member in
     training, and in resolving whichever scores best. As in the paper, no feature gives a distance.
 
     Departures: there are no semantic classes, and no filter for non-anaphors. The best overlap of
@@ -211,16 +195,25 @@ def yang(**changes: Any) -> EntityMention:
     ).set_params(**changes)
 
 
-# MERGED models.entity.cluster_ranker
-
-
 @dataclass(kw_only=True, eq=False, repr=False)
 class ClusterRanker(LearnedResolver):
-    """A cluster ranker. For the settings that describe a cluster, see `EntityMention`.
+    """The cluster-ranking model (Rahman & Ng 2009): the earlier clusters compete for each mention.
+
+    A ranker always has a winner, so something must say which mentions have no antecedent. In a
+    pipeline, an anaphoricity classifier says so first. In the joint model, "start a new cluster" is
+    one more option, and the ranker learns when it should win.
+
+    Departures: the ranker is maximum entropy, not an SVM. Their option for a new cluster carries
+    the mention's own features; ours scores 0 and the other options carry them, which in a linear
+    model comes to the same. The features are our own, and include those of the cluster's closest
+    member. A cluster is seen through its members among the candidate pairs. By default, pronouns,
+    names and other mentions each have their own weights, as in Denis & Baldridge (2008).
+
+    For the settings that describe a cluster, see `EntityMention`.
 
     - `anaphoricity=None` is the joint model. A classifier, such as `AnaphoricityClassifier()`,
-      makes a pipeline, which resolves the phrases that it puts at `anaphoricity_threshold` or more.
-    - `specialised` gives each kind of phrase its own weights.
+      makes a pipeline, which resolves the mentions that it puts at `anaphoricity_threshold` or more.
+    - `specialised` gives each kind of mention its own weights.
     - `penalty` is the strength of the L2 penalty on the weights.
     """
 
