@@ -66,9 +66,9 @@ class AnaphoricityClassifier(BaseEstimator):
     """An anaphoricity classifier, after Ng & Cardie (2002): does it have an antecedent?
 
     Each phrase is an instance, and it is positive if an earlier phrase is in its chain. Departures:
-    the features are our own, as we could not check their table of them, the learner is boosted trees, and no phrase can bypass
-    the classifier: a string match or an alias is only one more feature. Of the paper we checked the
-    opening.
+    the features are our own, as we could not check their table; the learner is boosted trees; and
+    no phrase can bypass the classifier: a string match or an alias is only one more feature. Of the
+    paper we checked the opening.
 
     Gives each phrase its probability of being anaphoric. `learner` is any classifier.
     """
@@ -232,15 +232,15 @@ def propagate(to_labelled: Array, labels: Array, to_unlabelled: Array) -> Array:
 class LabelPropagation(BaseEstimator):
     """Zhou & Kong (2009): let labels spread from training phrases to similar new ones.
 
-    Phrases are the nodes of a graph, and an RBF kernel over their features weighs the edges. Training
-    phrases keep their labels. Each new phrase takes the weighted mean of all its neighbours, new
-    ones included, so a document's phrases are labelled together. To keep the graph small, the
-    support vectors of an SVM stand for the training set.
+    Phrases are the nodes of a graph, and an RBF kernel over their features weighs the edges.
+    Training phrases keep their labels. Each new phrase takes the weighted mean of all its
+    neighbours, new ones included, so a document's phrases are labelled together. To keep the graph
+    small, the support vectors of an SVM stand for the training set.
 
     We could check only the abstracts of the paper and of its 2011 journal version, which confirm
     the kernel and the weighted support vectors. Weighing each by the instances nearest to it is our
-    reading. Departures: the features are ours; there is no tree kernel; the SVM sees a `sample` of the
-    phrases; and a long document is labelled `BLOCK` phrases at a time.
+    reading. Departures: the features are ours; there is no tree kernel; the SVM sees a `sample` of
+    the phrases; and a long document is labelled `BLOCK` phrases at a time.
 
     Used like an `AnaphoricityClassifier`. The larger `gamma`, the nearer a neighbour must be.
     """

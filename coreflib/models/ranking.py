@@ -337,17 +337,17 @@ def _training_arcs(model: Any, texts: Sequence[TrainingText]) -> list[Arcs]:
     return [Arcs(X, anaphors, y, _kinds(model, pairs)) for pairs, X, y, anaphors in training]
 
 
+def kind_of(phrase: NounPhrase) -> int:
+    """A mention's place in `KINDS`."""
+    is_pronoun, is_name = phrase.kind == "pronoun", phrase.kind == "name"
+    is_definite = phrase.determiner == "definite" or phrase.words[0] == "the"
+    return [phrase.is_third_person_pronoun, is_pronoun, is_name, is_definite, True].index(True)
+
+
 def _kinds(model: Any, pairs: Pairs) -> Array:
-    """For each pair, which set of weights scores it: its anaphor's place in `KINDS`."""
-
-    def kind(phrase: NounPhrase) -> int:
-        is_pronoun, is_name = phrase.kind == "pronoun", phrase.kind == "name"
-        is_definite = phrase.determiner == "definite" or phrase.words[0] == "the"
-        return [phrase.is_third_person_pronoun, is_pronoun, is_name, is_definite, True].index(True)
-
-    return (
-        pairs.anaphor(kind) if getattr(model, "specialised", False) else np.zeros(len(pairs), int)
-    )
+    """For each pair, which set of weights scores it."""
+    is_specialised = getattr(model, "specialised", False)
+    return pairs.anaphor(kind_of) if is_specialised else np.zeros(len(pairs), dtype=int)
 
 
 # From scores to decisions

@@ -212,7 +212,7 @@ class ClusterRanker(LearnedResolver):
     For the settings that describe a cluster, see `EntityMention`.
 
     - `anaphoricity=None` is the joint model. A classifier, such as `AnaphoricityClassifier()`,
-      makes a pipeline, which resolves the mentions that it puts at `anaphoricity_threshold` or more.
+      makes a pipeline, which resolves the mentions it puts at `anaphoricity_threshold` or more.
     - `specialised` gives each kind of mention its own weights.
     - `penalty` is the strength of the L2 penalty on the weights.
     """
