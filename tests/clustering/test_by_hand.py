@@ -21,6 +21,7 @@ from coreflib.clustering import optimal as ilp
 from coreflib.clustering.bell_tree import bell_tree_levels, best_path
 from coreflib.clustering.best_cut import correctly_placed, describe_cut, phase_cuts, propose_cut
 from coreflib.errors import CoreflibError
+from coreflib.storage import restore
 
 
 def three(first_second, first_third, second_third):
@@ -198,5 +199,5 @@ def test_misuse_gets_a_clear_error(call, message):
 
 
 def test_a_damaged_stopping_rule_is_refused():
-    with pytest.raises(ValueError, match="16 weights"):
-        BestCut().restore({"weights": [1, 2]})
+    with pytest.raises(ValueError, match="inconsistent"):
+        restore(BestCut(), {"weights": [1, 2]})

@@ -150,7 +150,7 @@ def test_a_wide_bell_tree_finds_the_best_of_all_partitions():
     for seed in range(10):
         candidates = random_candidates(seed, size=5)
         best = max(worth(candidates, labels) for labels in all_partitions(5).astype(int))
-        wide, greedy = (model.set_params(beam=beam).search(candidates)[0] for beam in (52, 1))
+        wide, greedy = (model.set_params(beam=beam)._bell_tree(candidates) for beam in (52, 1))
         assert worth(candidates, wide) == pytest.approx(best)
         greedy_loses += worth(candidates, greedy) < best - 1e-9
     assert greedy_loses

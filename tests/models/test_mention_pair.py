@@ -101,7 +101,11 @@ def test_a_version_1_file_still_opens():
         (lambda content: content.pop("format"), "not a coreflib model"),
         (lambda content: content.pop("learned"), "damaged"),
         (lambda content: content["learned"]["tree"]["below"].__setitem__(0, 0), "inconsistent"),
-        (lambda content: content["settings"].update(features=["dist"]), "does not list"),
+        (lambda content: content["settings"].update(features=["dist"]), "must list features"),
+        (
+            lambda content: content["settings"]["features"].__delitem__(slice(1, None)),
+            "does not list",
+        ),
         (lambda content: content["settings"].update(threshold="high"), "not a number"),
     ],
 )
