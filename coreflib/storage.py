@@ -34,12 +34,13 @@ from coreflib.learning.linear import (
     IndicatorModel,
     PlainLinear,
     PlainVotes,
+    Ranges,
     Rates,
     VotedPerceptron,
     WithIndicators,
 )
 from coreflib.learning.memory import MemoryBased, PlainMemory
-from coreflib.learning.network import Ranges, RankingNetworks
+from coreflib.learning.network import RankingNetworks
 from coreflib.learning.ranking import Ranker
 from coreflib.learning.ripper import PlainRules, Ripper
 from coreflib.mentions import NUMBER_CLUES, WORD_CLUES, MentionDetector

@@ -17,15 +17,13 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import mutual_info_score
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OrdinalEncoder
 
 from coreflib.document import Document, Token
 from coreflib.errors import CoreflibError
 from coreflib.language.agreement import PRONOUNS
 from coreflib.language.parsing import as_document, one_or_many
+from coreflib.learning.memory import NearestNeighbours
 
 _REACH = 25
 _PREPOSITION = "about|at|by|for|from|in|into|of|on|through|to|under|with|without"
@@ -171,7 +169,7 @@ class Evans(PleonasticDetector):
         }
 
     def new_learner(self) -> Any:
-        return _Memory(self.neighbours)
+        return NearestNeighbours(self.neighbours)
 
 
 def _nearest(tokens: Sequence[Token], tag: str) -> str:
@@ -180,33 +178,6 @@ def _nearest(tokens: Sequence[Token], tag: str) -> str:
 
 def _distance(is_wanted: list[bool]) -> int:
     return is_wanted.index(True) + 1 if any(is_wanted[:_FAR]) else 0
-
-
-class _Memory(BaseEstimator):
-    """Nearest neighbours. A feature that differs adds its gain ratio to the distance."""
-
-    def __init__(self, neighbours: int) -> None:
-        self.neighbours = neighbours
-
-    def fit(self, rows: Sequence[dict[str, Any]], labels: Sequence[bool]) -> Self:
-        self.encoder_ = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1)
-        codes = self.encoder_.fit_transform(_as_text(rows)).astype(int)
-        ratios = [mutual_info_score(c, labels) / (mutual_info_score(c, c) or 1) for c in codes.T]
-        self.nearest_ = KNeighborsClassifier(
-            min(self.neighbours, len(rows)),
-            weights="distance",
-            algorithm="brute",
-            metric="hamming",
-            metric_params={"w": np.array(ratios) + 1e-9},
-        ).fit(codes, labels)
-        return self
-
-    def predict_proba(self, rows: Sequence[dict[str, Any]]) -> Any:
-        return self.nearest_.predict_proba(self.encoder_.transform(_as_text(rows)))
-
-
-def _as_text(rows: Sequence[dict[str, Any]]) -> list[list[str]]:
-    return [list(map(str, row.values())) for row in rows]
 
 
 Pattern = tuple[str, ...]

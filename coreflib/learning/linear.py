@@ -30,7 +30,7 @@ little, so its rate is drawn towards the overall one.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -57,6 +57,7 @@ from coreflib.learning.classifiers import (
 
 MOST_BINS = 64
 _QUANTILES = 24
+_STEPS = (0.05, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.87, 0.93, 0.97, 0.99)
 
 
 @dataclass(frozen=True)
@@ -232,11 +233,12 @@ class VotedPerceptron(BinaryClassifier):
         order = np.concatenate([arrange(len(labels)) for _ in range(epochs)])
         signed = _with_bias(rows)
         signed.data *= np.repeat(np.where(labels, 1, -1), np.diff(signed.indptr))
-        times = np.array(list(mistakes(signed, order)))
+        weights = AveragedWeights(signed.shape[1])
+        times = np.array(list(_mistakes(signed, order, weights)))
+        if self.average:
+            *averages, bias = weights.average.tolist()
+            return PlainLinear(averages, bias)
         updates = signed[order[times]]
-        if self.average:  # an update is part of every version from its own time on
-            *weights, bias = (updates.T @ (1 - times / len(order))).tolist()
-            return PlainLinear(weights, bias)
         votes = np.diff(times, append=len(order))
         lists = (a.tolist() for a in (updates.data, updates.indices, updates.indptr, votes))
         return PlainVotes(rows.shape[1], *lists)
@@ -247,20 +249,20 @@ def voted_perceptron(average: bool = False) -> WithIndicators:
     return WithIndicators(VotedPerceptron(average=average))
 
 
-def mistakes(signed: sparse.csr_array, order: Array) -> Iterator[int]:
-    """The times at which a perceptron errs, on rows that are multiplied by their labels, ±1."""
-    weights = np.zeros(signed.shape[1])
+def _mistakes(signed: csr_array, order: Array, weights: "AveragedWeights") -> Iterator[int]:
+    """Train on rows that are multiplied by their labels, ±1, and yield the time of each mistake."""
     for start in range(0, len(order), _BATCH):
         rows, at = signed[order[start : start + _BATCH]].toarray(), 0
         while at < len(rows):
-            is_wrong = rows[at : at + _LOOK_AHEAD] @ weights <= 0
-            if is_wrong.any():
-                at += int(is_wrong.argmax())
-                weights += rows[at]
+            is_wrong = rows[at : at + _LOOK_AHEAD] @ weights.current <= 0
+            survived = int(is_wrong.argmax()) if is_wrong.any() else len(is_wrong)
+            weights.tick(survived)
+            at += survived
+            if survived < len(is_wrong):
+                weights.add(rows[at])
+                weights.tick()
                 yield start + at
                 at += 1
-            else:
-                at += _LOOK_AHEAD
 
 
 @dataclass(frozen=True)
@@ -338,3 +340,97 @@ class Rates:
 
     def _counts(self, values: list[str]) -> Array:
         return np.array([self.counts.get(value, (0, 0)) for value in values]).reshape(-1, 2).T
+
+
+class AveragedWeights:
+    """`current` drives the search in training, and `average` is what the model keeps.
+
+    >>> weights = AveragedWeights(1)
+    >>> weights.tick()
+    >>> weights.add(np.array([4.0]))
+    >>> weights.tick()
+    >>> weights.current.tolist(), weights.average.tolist()
+    ([4.0], [2.0])
+    """
+
+    def __init__(self, size: int) -> None:
+        self.current, self._missed, self._time = np.zeros(size), np.zeros(size), 0
+
+    def add(self, change: Array, at: Array | slice = slice(None)) -> None:
+        """Change all the weights from now on, or those at some distinct places."""
+        self.current[at] += change
+        self._missed[at] += self._time * change
+
+    def tick(self, times: int = 1) -> None:
+        """Count the current weights towards the average."""
+        self._time += times
+
+    @property
+    def average(self) -> Array:
+        """The mean of the weights over all ticks."""
+        ticks = max(1, self._time)
+        return (ticks * self.current - self._missed) / ticks
+
+
+def structured_perceptron(
+    correction: Callable[[int, Array], Array], count: int, width: int, epochs: int, seed: int | None
+) -> Array:
+    """Collins (2002): visit `count` documents `epochs` times, and average the weights on the way.
+
+    `correction(k, weights)` gives the features of document k's right answer, less those of the
+    answer that these weights predict.
+    """
+    weights, random = AveragedWeights(width), np.random.default_rng(seed)
+    for _ in range(epochs):
+        for index in random.permutation(count):
+            weights.add(correction(index, weights.current))
+            weights.tick()
+    return weights.average
+
+
+_CHUNK = 10_000  # rows
+
+
+_HIGHEST = 1e30  # stands for infinity, which JSON lacks
+
+
+@dataclass(frozen=True, eq=False)
+class Ranges:
+    """Input k is on if feature `column[k]` is between `low[k]` and `high[k]`."""
+
+    column: Array
+    low: Array
+    high: Array
+
+    @classmethod
+    def of(cls, rows: Array) -> Self:
+        """The ranges that suit some training rows."""
+        column, low, high = zip(*_ranges(rows), strict=True)
+        return cls(np.array(column), np.array(low, np.float32), np.array(high, np.float32))
+
+    def inputs(self, rows: Array) -> Iterator[Array]:
+        """The inputs for some thousands of rows at a time, since there are many for each row."""
+        for start in range(0, len(rows), _CHUNK):
+            values = rows[start : start + _CHUNK, self.column]
+            yield (values >= self.low) & (values <= self.high)
+
+    def packed(self, rows: Array) -> Array:
+        """The inputs for all the rows, eight to a byte."""
+        return np.vstack([np.packbits(chunk, axis=1) for chunk in self.inputs(rows)])
+
+    def __len__(self) -> int:
+        return len(self.column)
+
+
+def _ranges(rows: Array) -> Iterator[tuple[int, float, float]]:
+    """An input for each value of a category, and one for each step up a scale."""
+    for column, values in enumerate(rows.T):
+        distinct, counts = np.unique(values, return_counts=True)
+        if len(distinct) <= 50 and (2 * distinct % 1 == 0).all():
+            common = distinct[counts > len(values) / 3000]
+            yield from ((column, v, v) for v in (distinct[1:] if len(distinct) == 2 else common))
+        else:
+            steps = np.unique(np.quantile(values, _STEPS, method="lower"))
+            yield from (
+                (column, low, _HIGHEST) for low in distinct[1:][np.isin(distinct[:-1], steps)]
+            )

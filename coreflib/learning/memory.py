@@ -1,11 +1,15 @@
 """Memory-based learning: keep every instance, and answer as the most similar ones did."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from scipy.stats import entropy
+from sklearn.base import BaseEstimator
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import OrdinalEncoder
 
 from coreflib.errors import CoreflibError, at_least
 from coreflib.learning.arrays import Array, checked
@@ -94,3 +98,33 @@ class PlainMemory:
             next_nearest = distances.min(axis=1, where=~is_near, initial=np.inf, keepdims=True)
             is_near = distances <= next_nearest + 1e-12
         return is_near @ counts
+
+
+class NearestNeighbours(BaseEstimator):
+    """The same distance between dictionaries of symbols, such as words, which no bins could hold.
+
+    scikit-learn does the search. So `k` counts rows, whose votes fall with their distance.
+    """
+
+    def __init__(self, k: int) -> None:
+        self.k = k
+
+    def fit(self, X: Sequence[dict[str, Any]], y: Sequence[bool]) -> Self:
+        self.encoder_ = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=-1)
+        codes = self.encoder_.fit_transform(_symbols(X)).astype(int)
+        counts = no_and_yes(np.array(y, dtype=int))
+        self.nearest_ = KNeighborsClassifier(
+            min(self.k, len(X)),
+            weights="distance",
+            algorithm="brute",
+            metric="hamming",
+            metric_params={"w": [gain_ratio(column, counts) + 1e-9 for column in codes.T]},
+        ).fit(codes, y)
+        return self
+
+    def predict_proba(self, X: Sequence[dict[str, Any]]) -> Array:
+        return self.nearest_.predict_proba(self.encoder_.transform(_symbols(X)))
+
+
+def _symbols(X: Sequence[dict[str, Any]]) -> list[list[str]]:
+    return [list(map(str, row.values())) for row in X]

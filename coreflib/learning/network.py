@@ -7,7 +7,7 @@ so it never has to be told which of them is the best.
 Features as a network's inputs: each input says whether one feature lies in one range.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Self
@@ -15,57 +15,8 @@ from typing import Any, Self
 import numpy as np
 
 from coreflib.learning.arrays import Array
-
-# MERGED learning.ranges
-
-_CHUNK = 10_000  # rows
-_QUANTILES = (0.05, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.87, 0.93, 0.97, 0.99)
-_HIGHEST = 1e30  # stands for infinity, which JSON lacks
-
-
-@dataclass(frozen=True, eq=False)
-class Ranges:
-    """Input k is on if feature `column[k]` is between `low[k]` and `high[k]`."""
-
-    column: Array
-    low: Array
-    high: Array
-
-    @classmethod
-    def of(cls, rows: Array) -> Self:
-        """The ranges that suit some training rows."""
-        column, low, high = zip(*_ranges(rows), strict=True)
-        return cls(np.array(column), np.array(low, np.float32), np.array(high, np.float32))
-
-    def inputs(self, rows: Array) -> Iterator[Array]:
-        """The inputs for some thousands of rows at a time, since there are many for each row."""
-        for start in range(0, len(rows), _CHUNK):
-            values = rows[start : start + _CHUNK, self.column]
-            yield (values >= self.low) & (values <= self.high)
-
-    def packed(self, rows: Array) -> Array:
-        """The inputs for all the rows, eight to a byte."""
-        return np.vstack([np.packbits(chunk, axis=1) for chunk in self.inputs(rows)])
-
-    def __len__(self) -> int:
-        return len(self.column)
-
-
-def _ranges(rows: Array) -> Iterator[tuple[int, float, float]]:
-    """An input for each value of a category, and one for each step up a scale."""
-    for column, values in enumerate(rows.T):
-        distinct, counts = np.unique(values, return_counts=True)
-        if len(distinct) <= 50 and (2 * distinct % 1 == 0).all():
-            common = distinct[counts > len(values) / 3000]
-            yield from ((column, v, v) for v in (distinct[1:] if len(distinct) == 2 else common))
-        else:
-            steps = np.unique(np.quantile(values, _QUANTILES, method="lower"))
-            yield from (
-                (column, low, _HIGHEST) for low in distinct[1:][np.isin(distinct[:-1], steps)]
-            )
-
-
-# MERGED learning.network
+from coreflib.learning.linear import Ranges
+from coreflib.learning.ranking import normalise
 
 _HIDDEN = (96, 32)
 _BATCH = 64  # anaphors
@@ -115,11 +66,10 @@ def gradients(
 ) -> Layers:
     """The slope of the loss for anaphors that have `sizes` candidates each."""
     values = _forward(layers, inputs, keep)
-    odds, starts = np.exp(values[-1][:, 0].clip(-30, 30)), sizes.cumsum() - sizes
-    of_all = np.repeat(np.add.reduceat(odds, starts) + 1, sizes)
-    of_right = np.repeat(np.add.reduceat(odds * labels, starts), sizes)
+    odds = np.exp(values[-1][:, 0].clip(-30, 30))
     # Each candidate's probability now, less what it would be if only right ones were possible.
-    slope = (odds / of_all - odds * labels / (of_right + 1e-20))[:, None] / len(sizes)
+    believed, wanted = normalise(odds, sizes, 1)[0], normalise(odds * labels, sizes, 1e-20)[0]
+    slope = (believed - wanted)[:, None] / len(sizes)
     found: Layers = []
     for depth in reversed(range(len(layers))):
         found.insert(0, np.vstack([values[depth].T @ slope, slope.sum(axis=0)]))

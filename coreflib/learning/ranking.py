@@ -38,7 +38,7 @@ from scipy.sparse import csr_array, hstack
 
 from coreflib.errors import CoreflibError
 from coreflib.learning.arrays import Array
-from coreflib.learning.linear import Bins
+from coreflib.learning.linear import Bins, structured_perceptron
 
 # MERGED learning.ranking
 
@@ -109,9 +109,14 @@ def softmax(scores: Array, groups: Array, may_abstain: bool = False) -> tuple[Ar
     starts, sizes = runs(groups)
     none = 0.0 if may_abstain else -np.inf
     top = np.maximum(np.maximum.reduceat(scores, starts), none)  # taken out, against overflow
-    raised = np.exp(scores - top.repeat(sizes))
-    totals = np.add.reduceat(raised, starts) + np.exp(none - top)
-    return raised / totals.repeat(sizes), top + np.log(totals)
+    shares, totals = normalise(np.exp(scores - top.repeat(sizes)), sizes, np.exp(none - top))
+    return shares, top + np.log(totals)
+
+
+def normalise(odds: Array, sizes: Array, dummy: Array | float) -> tuple[Array, Array]:
+    """Each row's share of its group's odds, to which the dummy's are added; and those totals."""
+    totals = np.add.reduceat(odds, sizes.cumsum() - sizes) + dummy
+    return odds / totals.repeat(sizes), totals
 
 
 def best_rows(scores: Array, groups: Array) -> Array:
@@ -202,18 +207,18 @@ def latent_perceptron(
     bins = Bins.of(np.vstack([arcs.rows for arcs in documents]))
     matrices = [indicators(bins, arcs.rows, arcs.kinds, kind_count) for arcs in documents]
     costs = [margin * arc_costs(arcs.anaphors, arcs.is_right, root_cost) for arcs in documents]
-    weights, total = np.zeros((2, matrices[0].shape[1]))
-    random = np.random.default_rng(random_state)
-    for _ in range(epochs):
-        for index in random.permutation(len(documents)):
-            arcs, matrix = documents[index], matrices[index]
-            scores = matrix @ weights
-            wanted = latent_tree(scores, arcs.anaphors, arcs.is_right)
-            # Mistakes get a head start, so the right tree has to win by a margin.
-            predicted = best_tree(scores + costs[index], arcs.anaphors)
-            weights += matrix[wanted].sum(axis=0) - matrix[predicted].sum(axis=0)
-            total += weights
-    return Ranker(bins, (total / (epochs * len(documents))).tolist(), kind_count, may_abstain=True)
+
+    def correction(index: int, weights: Array) -> Array:
+        arcs, matrix = documents[index], matrices[index]
+        scores = matrix @ weights
+        wanted = latent_tree(scores, arcs.anaphors, arcs.is_right)
+        # Mistakes get a head start, so the right tree has to win by a margin.
+        predicted = best_tree(scores + costs[index], arcs.anaphors)
+        return matrix[wanted].sum(axis=0) - matrix[predicted].sum(axis=0)
+
+    width = matrices[0].shape[1]
+    weights = structured_perceptron(correction, len(documents), width, epochs, random_state)
+    return Ranker(bins, weights.tolist(), kind_count, may_abstain=True)
 
 
 # MERGED learning.tournaments

@@ -10,6 +10,7 @@ import coreflib
 from coreflib.clustering.optimal import all_partitions, clusters_of
 from coreflib.features import Pairs, get_features
 from coreflib.language import describe
+from coreflib.learning.linear import AveragedWeights
 from coreflib.models.entity import CandidateClusters, daume_marcu_joint
 from coreflib.models.entity import culotta as merging
 from coreflib.models.entity import daume_marcu as beam
@@ -22,7 +23,6 @@ from coreflib.models.entity.daume_marcu import (
     rivals,
     weight_count,
 )
-from coreflib.models.entity.online import AveragedWeights
 
 
 def every_pair(size):

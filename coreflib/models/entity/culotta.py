@@ -36,9 +36,8 @@ from coreflib.features.declaration import Filter
 from coreflib.language import NounPhrase
 from coreflib.learning.arrays import Array
 from coreflib.learning.instances import WINDOW, TrainingText, labels_of
-from coreflib.learning.linear import Bins
+from coreflib.learning.linear import AveragedWeights, Bins
 from coreflib.models.entity.clusters import PAIR_FEATURES
-from coreflib.models.entity.online import AveragedWeights
 from coreflib.models.pairs import candidate_pairs, training_pairs
 from coreflib.resolver import LearnedResolver, MentionSource
 from coreflib.storage import stored

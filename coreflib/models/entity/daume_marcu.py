@@ -34,7 +34,7 @@ from coreflib.language import NounPhrase
 from coreflib.language.noun_phrases import KINDS
 from coreflib.learning.arrays import Array
 from coreflib.learning.instances import WINDOW, TrainingText
-from coreflib.learning.linear import MOST_BINS, Bins
+from coreflib.learning.linear import MOST_BINS, AveragedWeights, Bins
 from coreflib.mentions import Clues, candidate_spans
 from coreflib.models.entity.clusters import (
     CLUSTER_FEATURES,
@@ -46,7 +46,6 @@ from coreflib.models.entity.clusters import (
     cluster_decisions,
     cluster_feature_names,
 )
-from coreflib.models.entity.online import AveragedWeights
 from coreflib.resolver import LearnedResolver, MentionSource
 from coreflib.storage import stored
 

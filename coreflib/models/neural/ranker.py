@@ -25,7 +25,7 @@ from coreflib.errors import check_bounds, check_shares
 from coreflib.features import Feature, near_or_alike
 from coreflib.language import NounPhrase, describe
 from coreflib.learning.instances import WINDOW, TrainingText
-from coreflib.learning.network import Ranges
+from coreflib.learning.linear import Ranges
 from coreflib.models.default import committee_features, pooled
 from coreflib.models.neural.encoder import DEPTHS, NeuralResolver
 from coreflib.models.neural.pretrained import SMALL_ENCODER
