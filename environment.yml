@@ -7,7 +7,7 @@ dependencies:
   - hatchling>=1.21
   - editables
   # The library
-  - charset-normalizer>=3.4
+  - charset-normalizer>=3.5
   - click>=8.2
   - dulwich>=0.24
   - ipywidgets>=8.1
