@@ -9,6 +9,7 @@ import click
 from coreflib.cli.housekeeping import _numbers
 from coreflib.errors import CoreflibError, CoreflibWarning
 from coreflib.files import read_text
+from coreflib.runtime import shows_bars
 
 _POSITIVE = click.FloatRange(0, min_open=True)
 
@@ -68,7 +69,7 @@ def grade(
             warnings.warn(
                 f"{path.name} is no student's, and is not marked.", CoreflibWarning, stacklevel=1
             )
-        with tqdm(unit="file", disable=None) as bar:
+        with tqdm(unit="file", disable=not shows_bars()) as bar:
             results = grader.grade(found, jobs or min(cpu_count(), 4), bar, is_own)
     if is_own:
         click.echo(progress(results[0]))

@@ -53,7 +53,7 @@ def load(
 
     `split` is "train", "dev" or "test"; a folder keeps each in a subfolder or file of that name.
     `sample` takes only that many documents, evenly spaced, and always the same ones.
-    A public corpus is downloaded on first use, and only as much of it as is asked for.
+    A public corpus is downloaded on first use.
 
     The challenge sets "gap", "winobias" and "wsc" give items, for `coreflib.challenges`. So does a
     file of your own, with one of these names as its `format`.

@@ -29,6 +29,7 @@ from xml.parsers.expat import ErrorString
 from coreflib.corpora.store import cache_folder
 from coreflib.errors import CoreflibError, FormatError, MissingResource
 from coreflib.files import bundled, replacing
+from coreflib.runtime import shows_bars
 
 # MERGED corpora.wikipedia.export
 
@@ -44,7 +45,13 @@ def read_export(path: Path, progress: bool = False) -> Generator[tuple[str, str]
 
     try:
         size = path.stat().st_size
-        bar = tqdm(total=size, desc=path.name, unit="B", unit_scale=True, disable=not progress)
+        bar = tqdm(
+            total=size,
+            desc=path.name,
+            unit="B",
+            unit_scale=True,
+            disable=not (progress and shows_bars()),
+        )
         with bar, path.open("rb") as file:
             for article in _articles(_decompressed(file), path):
                 yield article

@@ -115,8 +115,8 @@ def _mentions(
                     covered[name].append(row)
                     links.append((first.setdefault(link[1], name), name))
     relations = [layer for layer in layers if layer.kind == "RL"]
-    joined = {layer: list(_relations(rows, layer)) for layer in relations}
-    bases = {each.base for each in relations if joined[each] or _is_identity(each.name)}
+    joined = {layer.name: list(_relations(rows, layer)) for layer in relations}
+    bases = {each.base for each in relations if joined[each.name] or _is_identity(each.name)}
     for layer in layers:
         for row in rows if layer.kind == "SP" and layer.name in bases else ():
             numbers = (_SPAN_NUMBER.search(value) for value in _values(row, layer))
@@ -124,7 +124,7 @@ def _mentions(
                 covered[layer.name, span].append(row)
     if not bases and all(layer.kind != "CH" for layer in layers):
         raise FormatError(source, 1, "this WebAnno file has no layer of chains or of coreference.")
-    for line, pair in (found for layer in relations for found in joined[layer]):
+    for line, pair in (found for layer in relations for found in joined[layer.name]):
         if not all(name in covered for name in pair):
             raise FormatError(source, line, "this relation joins a span that is not in the file.")
         links.append(pair)

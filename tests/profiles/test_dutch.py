@@ -75,6 +75,7 @@ def test_a_dutch_model_is_saved_with_its_profile_and_scored_on_dutch_pronouns(tm
     save_model(model, tmp_path / "dutch.json")
     loaded = load_model(tmp_path / "dutch.json")
     assert loaded.profile is DUTCH and loaded.predict(FARMER) == model.predict(FARMER)
+    loaded.training_digests = ()  # there is one Dutch example, and it must fit that perfectly
     result = coreflib.evaluate(loaded, [FARMER], syntax="corpus")
     assert [pronoun.word for pronoun in result.pronouns] == ["zij", "hij", "haar", "zijn"]
     assert result.conll == result.pronoun_accuracy == 1

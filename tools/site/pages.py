@@ -13,6 +13,7 @@ from tools.site import reference
 
 _README = ROOT / "README.md"
 _LINK = re.compile(r"(?<=\]\()[^\s:#()]+(?=[#)])")  # the path of a relative Markdown link
+_FOR_CONTRIBUTORS = ("CONTRIBUTING.md", "authoring.md", "benchmarks.md")
 _PICTURES = {".gif", ".jpg", ".png", ".svg"}
 
 
@@ -36,7 +37,8 @@ def write_pages(folder: Path) -> None:
     navigation = [
         _toctree(map(_name, firsts), "Lessons"),
         _toctree(["/api/index"], "Reference"),
-        _toctree(map(_name, manual), "Manual"),
+        _toctree((_name(p) for p in manual if p.name not in _FOR_CONTRIBUTORS), "Manual"),
+        _toctree((_name(p) for p in manual if p.name in _FOR_CONTRIBUTORS), "For contributors"),
     ]
     pages.markdown(ROOT / "index.md", "\n".join([_read(_README), *navigation]))
 
@@ -50,7 +52,7 @@ def _notebooks() -> list[Path]:
 def _manual() -> list[Path]:
     """The manual's pages in the order in which the README last names them, and then the rest."""
     readme = _read(_README)
-    found = [*sorted(ROOT.glob("docs/*.md")), ROOT / "CONTRIBUTING.md"]
+    found = [*sorted(ROOT.glob("docs/*.md")), ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"]
     places = {path: readme.rfind(f"({path.relative_to(ROOT).as_posix()})") for path in found}
     return sorted(found, key=lambda path: (places[path] < 0, places[path]))
 
