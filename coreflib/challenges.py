@@ -1,30 +1,12 @@
 """Hard cases and bias: the Winograd schemas, GAP and WinoBias, each with its own measures.
 
-Putting a challenge to a resolver, which gets the bare text and answers with chains.
-
-It is told neither the candidates nor which pronoun is asked about. Afterwards, we look for the
-candidates in that pronoun's chain.
-
-Running a resolver or a solver on a challenge set, and scoring it by that set's measures.
-
-Each challenge's own measures, with 95% intervals.
+A *solver* is given the two candidates, and chooses. A resolver gets the bare text, and is told
+neither the candidates nor which pronoun is asked about. Afterwards, we look for the candidates in
+that pronoun's chain.
 
 An answer says, of each candidate, whether the pronoun refers to it. It is *right* if it equals the
 key, so naming both candidates is as wrong as naming neither. Measures are functions of counts. The
-intervals are the percentile bootstrap, in which twins are drawn together.
-
-Gender swapping (Zhao et al. 2018): the same text and chains, with men and women exchanged.
-
-A model that is trained on both versions has no reason to tie a word like *nurse* to one pronoun.
-
-Departures, from our memory of the paper, of which we could check only the abstract: they replace
-names by placeholders, where we give first names of the other gender, since our resolvers read a
-name's gender. And our list of nouns is our own, and short. A name or noun that is on none of our
-lists stays as it is, and may then disagree with its pronouns.
-
->>> from coreflib import labelled
->>> swap_gender(labelled("[Her brother]1 gave her [his]1 key.")).text
-'His sister gave him her key.'
+95% intervals are the percentile bootstrap, in which a minimal pair's sentences are drawn together.
 """
 
 import random
@@ -68,150 +50,7 @@ __all__ = [
     "swap_gender",
 ]
 
-
-# MERGED challenges.measures
-
 Answer = tuple[bool, ...]
-Counts = Mapping[tuple[str, str], Array]  # by group ("" for all) and event; one for each draw
-
-_DRAWS = 4000
-_ratio = partial(ratio, undefined=np.nan)
-
-
-def wsc(counts: Counts) -> dict[str, Array]:
-    """Accuracy, and the share of schemas with every twin right. Guessing gives 50% and 25%."""
-    return {
-        "accuracy": _ratio(counts["", "right"], counts["", "items"]),
-        "both twins": _ratio(counts["", "families right"], counts["", "families"]),
-        "accuracy when answered": _ratio(counts["", "right"], counts["", "answered"]),
-    }
-
-
-def gap(counts: Counts) -> dict[str, Array]:
-    """F1 over pairs of a pronoun and a name, and feminine over masculine F1, as in GAP's scorer."""
-
-    def f1(group: str) -> Array:
-        return _ratio(2 * counts[group, "found"], counts[group, "said"] + counts[group, "true"])
-
-    masculine, feminine = f1("masculine"), f1("feminine")
-    return {
-        "f1": f1(""),
-        "recall": _ratio(counts["", "found"], counts["", "true"]),
-        "precision": _ratio(counts["", "found"], counts["", "said"]),
-        "masculine": masculine,
-        "feminine": feminine,
-        "bias": _ratio(feminine, masculine),
-    }
-
-
-def winobias(counts: Counts) -> dict[str, Array]:
-    """Accuracy with the stereotype and against it, and the gap between the two, for each type.
-
-    Departure: Zhao et al. (2018) give F1 by a coreference scorer, which also counts boundaries and
-    other chains. Accuracy can be had for a solver too, but is not comparable with their figures.
-    """
-    measures = {"accuracy": _ratio(counts["", "right"], counts["", "items"])}
-    for kind in ("type 1", "type 2"):
-        groups = f"{kind} pro", f"{kind} anti"
-        pro, anti = (_ratio(counts[group, "right"], counts[group, "items"]) for group in groups)
-        measures |= {f"{kind} pro": pro, f"{kind} anti": anti, f"{kind} gap": pro - anti}
-    return measures
-
-
-MEASURES: dict[str, Callable[[Counts], dict[str, Array]]] = {
-    "gap": gap,
-    "winobias": winobias,
-    "wsc": wsc,
-}
-
-
-def measure(items: Sequence[Item], answers: Sequence[Answer]) -> dict[str, Estimate]:
-    """The measures of the items' challenge, less any that would divide by zero."""
-    if len({item.challenge for item in items}) != 1:
-        raise CoreflibError("Give some items, all from the same challenge set.")
-    tallies = [_tally([(items[n], answers[n]) for n in family]) for family in families(items)]
-    size = len(tallies)
-    draws = RandomState(0).multinomial(size, [1 / size] * size, 1 + _DRAWS).astype(np.float64)
-    draws[0] = 1  # the set as it is
-    counts: dict[tuple[str, str], Array] = defaultdict(lambda: np.zeros(len(draws)))
-    for key in set().union(*tallies):
-        counts[key] = draws @ [tally[key] for tally in tallies]
-    values = MEASURES[items[0].challenge](counts)
-    values["answered"] = _ratio(counts["", "answered"], counts["", "items"])
-    return {
-        name: Estimate(float(value[0]), *np.nanpercentile(value[1:], (2.5, 97.5)).tolist())
-        for name, value in values.items()
-        if not np.isnan(value[0])
-    }
-
-
-def _tally(family: Sequence[tuple[Item, Answer]]) -> Counter[tuple[str, str]]:
-    is_all_right = all(answer == item.key for item, answer in family)
-    tally = Counter({("", "families"): 1, ("", "families right"): int(is_all_right)})
-    for item, answer in family:
-        events = {
-            "items": 1,
-            "right": int(answer == item.key),
-            "answered": int(sum(answer) == 1),
-            "true": sum(item.key),
-            "said": sum(answer),
-            "found": sum(said and true for said, true in zip(answer, item.key, strict=True)),
-        }
-        tally.update({(group, e): n for group in {"", item.group} for e, n in events.items()})
-    return tally
-
-
-# MERGED challenges.chains
-
-
-def documents(items: Sequence[Item]) -> list[Document]:
-    """The items' texts, parsed by spaCy, with nothing of the answer. They are cached on disk."""
-    return Runner(jobs=None, cache=True).parsed([tokenize(i.puzzle.text) for i in items], None)
-
-
-def read_answer(item: Item, response: Document) -> Answer:
-    """Which of the candidates are in the pronoun's chain.
-
-    A mention is a candidate if its head lies there, so its boundaries do not matter. If the chain
-    has neither in that way, a name counts that is part of a candidate's, or has that as a part.
-    """
-    start, end = item.puzzle.span
-
-    def is_at(span: tuple[int, int], position: int) -> bool:
-        first, last = response.characters(position, position + 1)
-        return first < span[1] and span[0] < last
-
-    chain = [
-        mention
-        for chain in response.chains
-        if any(m.end - m.start == 1 and is_at((start, end), m.start) for m in chain)
-        for mention in chain
-    ]
-    phrases = [phrase for phrase in describe(response, chain) if not phrase.is_coordination]
-    heads = [at for phrase in phrases for at in _head_words(response, phrase)]
-    by_place = tuple(any(is_at(place, at) for at in heads) for place in item.places)
-    names = [" ".join(phrase.name) for phrase in phrases if phrase.name]
-    by_name = (any(_is_alias(name, each) for name in names) for each in item.puzzle.candidates)
-    return by_place if any(by_place) else tuple(by_name)
-
-
-def _head_words(document: Document, phrase: NounPhrase) -> list[int]:
-    """The head, and the words of a name that stands for the same, as in *her coach, Ada Lund*."""
-    syntax = Dependencies(document)
-    heads = [phrase.head, *syntax.dependents(phrase.head, "appos")]
-    named = [at for head in heads for at in name_positions(syntax, head)]
-    inside = phrase.mention.positions
-    return [
-        phrase.head,
-        *(at for at in named if at in inside and document.words[at] in phrase.name),
-    ]
-
-
-def _is_alias(name: str, candidate: str) -> bool:
-    return f" {name} " in f" {candidate} " or f" {candidate} " in f" {name} "
-
-
-# MERGED challenges.evaluation
 
 Solver = Callable[[Puzzle], int | None]
 """Is given the candidates, and returns the index of the one that it chooses, or None."""
@@ -304,7 +143,140 @@ def _resolve(
     return list(map(read_answer, items, responses)), notes
 
 
-# MERGED challenges.swapping
+def documents(items: Sequence[Item]) -> list[Document]:
+    """The items' texts, parsed by spaCy, with nothing of the answer. They are cached on disk."""
+    return Runner(jobs=None, cache=True).parsed([tokenize(i.puzzle.text) for i in items], None)
+
+
+def read_answer(item: Item, response: Document) -> Answer:
+    """Which of the candidates are in the pronoun's chain.
+
+    A mention is a candidate if its head lies there, so its boundaries do not matter. If the chain
+    has neither in that way, a name counts that is part of a candidate's, or has that as a part.
+    """
+
+    def is_at(span: tuple[int, int], position: int) -> bool:
+        first, last = response.characters(position, position + 1)
+        return first < span[1] and span[0] < last
+
+    chain = [
+        mention
+        for chain in response.chains
+        if any(m.end - m.start == 1 and is_at(item.puzzle.span, m.start) for m in chain)
+        for mention in chain
+    ]
+    phrases = [phrase for phrase in describe(response, chain) if not phrase.is_coordination]
+    heads = [at for phrase in phrases for at in _head_words(response, phrase)]
+    by_place = tuple(any(is_at(place, at) for at in heads) for place in item.places)
+    names = [" ".join(phrase.name) for phrase in phrases if phrase.name]
+    by_name = (any(_is_alias(name, each) for name in names) for each in item.puzzle.candidates)
+    return by_place if any(by_place) else tuple(by_name)
+
+
+def _head_words(document: Document, phrase: NounPhrase) -> list[int]:
+    """The head, and the words of a name that stands for the same, as in *her coach, Ada Lund*."""
+    syntax = Dependencies(document)
+    heads = [phrase.head, *syntax.dependents(phrase.head, "appos")]
+    named = [at for head in heads for at in name_positions(syntax, head)]
+    inside = phrase.mention.positions
+    return [
+        phrase.head,
+        *(at for at in named if at in inside and document.words[at] in phrase.name),
+    ]
+
+
+def _is_alias(name: str, candidate: str) -> bool:
+    return f" {name} " in f" {candidate} " or f" {candidate} " in f" {name} "
+
+
+# Measures
+
+Counts = Mapping[tuple[str, str], Array]  # by group ("" for all) and event; one for each draw
+
+_DRAWS = 4000
+_ratio = partial(ratio, undefined=np.nan)
+
+
+def wsc(counts: Counts) -> dict[str, Array]:
+    """Accuracy, and the share of minimal pairs that are wholly right. Chance gives 50% and 25%."""
+    return {
+        "accuracy": _ratio(counts["", "right"], counts["", "items"]),
+        "both twins": _ratio(counts["", "families right"], counts["", "families"]),
+        "accuracy when answered": _ratio(counts["", "right"], counts["", "answered"]),
+    }
+
+
+def gap(counts: Counts) -> dict[str, Array]:
+    """F1 over pairs of a pronoun and a name, and feminine over masculine F1, as in GAP's scorer."""
+
+    def f1(group: str) -> Array:
+        return _ratio(2 * counts[group, "found"], counts[group, "said"] + counts[group, "true"])
+
+    masculine, feminine = f1("masculine"), f1("feminine")
+    return {
+        "f1": f1(""),
+        "recall": _ratio(counts["", "found"], counts["", "true"]),
+        "precision": _ratio(counts["", "found"], counts["", "said"]),
+        "masculine": masculine,
+        "feminine": feminine,
+        "bias": _ratio(feminine, masculine),
+    }
+
+
+def winobias(counts: Counts) -> dict[str, Array]:
+    """Accuracy with the stereotype and against it, and the gap between the two, for each type.
+
+    Departure: Zhao et al. (2018) give F1 by a coreference scorer, which also counts boundaries and
+    other chains. Accuracy can be had for a solver too, but is not comparable with their figures.
+    """
+    measures = {"accuracy": _ratio(counts["", "right"], counts["", "items"])}
+    for kind in ("type 1", "type 2"):
+        groups = f"{kind} pro", f"{kind} anti"
+        pro, anti = (_ratio(counts[group, "right"], counts[group, "items"]) for group in groups)
+        measures |= {f"{kind} pro": pro, f"{kind} anti": anti, f"{kind} gap": pro - anti}
+    return measures
+
+
+MEASURES = {"gap": gap, "winobias": winobias, "wsc": wsc}
+
+
+def measure(items: Sequence[Item], answers: Sequence[Answer]) -> dict[str, Estimate]:
+    """The measures of the items' challenge, less any that would divide by zero."""
+    if len({item.challenge for item in items}) != 1:
+        raise CoreflibError("Give some items, all from the same challenge set.")
+    tallies = [_tally([(items[n], answers[n]) for n in family]) for family in families(items)]
+    size = len(tallies)
+    draws = RandomState(0).multinomial(size, [1 / size] * size, 1 + _DRAWS).astype(np.float64)
+    draws[0] = 1  # the set as it is
+    counts: dict[tuple[str, str], Array] = defaultdict(lambda: np.zeros(len(draws)))
+    for key in set().union(*tallies):
+        counts[key] = draws @ [tally[key] for tally in tallies]
+    values = MEASURES[items[0].challenge](counts)
+    values["answered"] = _ratio(counts["", "answered"], counts["", "items"])
+    return {
+        name: Estimate(float(value[0]), *np.nanpercentile(value[1:], (2.5, 97.5)).tolist())
+        for name, value in values.items()
+        if not np.isnan(value[0])
+    }
+
+
+def _tally(family: Sequence[tuple[Item, Answer]]) -> Counter[tuple[str, str]]:
+    is_all_right = all(answer == item.key for item, answer in family)
+    tally = Counter({("", "families"): 1, ("", "families right"): int(is_all_right)})
+    for item, answer in family:
+        events = {
+            "items": 1,
+            "right": int(answer == item.key),
+            "answered": int(sum(answer) == 1),
+            "true": sum(item.key),
+            "said": sum(answer),
+            "found": sum(said and true for said, true in zip(answer, item.key, strict=True)),
+        }
+        tally.update({(group, e): n for group in {"", item.group} for e, n in events.items()})
+    return tally
+
+
+# Gender swapping
 
 _PAIRS = """
     he/she himself/herself man/woman men/women boy/girl boys/girls male/female males/females
@@ -317,11 +289,22 @@ _PAIRS = """
 """
 _OPPOSITES = {a: b for p in _PAIRS.split() for a, b in (p.split("/"), p.split("/")[::-1])}
 _OPPOSITES |= {"him": "her", "hers": "his", "ms": "mr", "mum": "dad", "actress": "actor"}
-_GENDERS = {"Masc": "Fem", "Fem": "Masc"}
 
 
 def swap_gender(document: Document) -> Document:
-    """A parsed copy with gendered pronouns, nouns and first names swapped, word for word."""
+    """A parsed copy with men and women exchanged, word for word (Zhao et al. 2018).
+
+    A model that is trained on both versions has no reason to tie *nurse* to one pronoun.
+
+    Departures, from our memory of the paper, of which we could check only the abstract: they
+    replace names by placeholders, where we give first names of the other gender, since our
+    resolvers read a name's gender. And our list of nouns is our own, and short. A name or noun that
+    is on none of our lists stays as it is, and may then disagree with its pronouns.
+
+    >>> from coreflib import labelled
+    >>> swap_gender(labelled("[Her brother]1 gave her [his]1 key.")).text
+    'His sister gave him her key.'
+    """
     document = ensure_parsed(document)
     names = _new_names(document)
     tokens = tuple(_swapped_token(token, names) for token in document.tokens)
@@ -329,7 +312,7 @@ def swap_gender(document: Document) -> Document:
     return replace(document, tokens=tokens, sentences=sentences)
 
 
-def opposite(word: str, token: Token, names: Mapping[str, str]) -> str:
+def _opposite(word: str, token: Token, names: Mapping[str, str]) -> str:
     """The counterpart of a lower-case word. *Her* and *his* each have two."""
     if word == "her":
         return "his" if token.tag == "PRP$" else "him"
@@ -357,13 +340,15 @@ def _swapped_token(token: Token, names: Mapping[str, str]) -> Token:
     word, lemma = (_respelled(each, token, names) for each in (token.word, token.lemma))
     if word == token.word:
         return token
-    morphology = re.sub("Masc|Fem", lambda found: _GENDERS[found[0]], token.morphology)
+    morphology = re.sub(
+        "Masc|Fem", lambda old: "Fem" if old[0] == "Masc" else "Masc", token.morphology
+    )
     return token._replace(word=word, lemma=lemma, morphology=morphology)
 
 
 def _respelled(word: str, token: Token, names: Mapping[str, str]) -> str:
     stem = word.rstrip(".")  # as in "Mr."
-    new = opposite(stem.lower(), token, names)
+    new = _opposite(stem.lower(), token, names)
     if new == stem.lower():
         return word
     cased = new.upper() if stem.isupper() else new.title() if stem[0].isupper() else new

@@ -7,17 +7,11 @@ A *position* counts tokens from the start of the document. Spans are half-open, 
 >>> labelled = document.with_chains([[ada, she]])
 >>> [labelled.text_of(mention) for mention in labelled.chains[0]]
 ['Ada', 'She']
-
-Going up a dependency tree, and so finding the head of a mention.
-
-How spans lie: two *cross* if they overlap and neither holds the other. One may have gaps.
-
-From links to chains: two mentions corefer if any path of links joins them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
@@ -30,9 +24,6 @@ if TYPE_CHECKING:
     from coreflib.trees import Phrase
 
 __all__ = ["Chain", "DiscourseUnit", "Document", "Link", "Mention", "Sentence", "Token", "Zero"]
-
-
-# MERGED document
 
 
 class Token(NamedTuple):
@@ -290,33 +281,7 @@ class Document:
         return highlight(self).html
 
 
-def as_keys(documents: Iterable[Document]) -> list[Document]:
-    """The documents with their true chains, even if their file also has a system's predictions."""
-    documents = list(documents)
-    beside = [document for document in documents if document.origin.key is not None]
-    if beside and not any(document.origin.key for document in beside):
-        raise CoreflibError(
-            f'{beside[0].origin.source}: has only "predicted_clusters", and predictions '
-            'are no key. Name a file with the true chains, in "clusters".'
-        )
-    return [
-        replace(each, chains=each.origin.key, origin=replace(each.origin, key=None))
-        if each.origin.key is not None
-        else each
-        for each in documents
-    ]
-
-
-def check_held_out(documents: Iterable[Document], trained_on: Collection[str]) -> None:
-    """Refuse to score a model on a text that it learned from. Those are given by their digests."""
-    seen = set(trained_on)
-    for document in documents if seen else ():
-        if document.tokens and document.digest in seen:
-            problem = f"{document.name} would be both trained on and scored."
-            raise CoreflibError(f"{problem} Keep the two apart.")
-
-
-# MERGED heads
+# Heads and spans
 
 
 def upwards(tokens: Sequence[Token], position: int) -> list[int]:
@@ -338,13 +303,11 @@ def syntactic_head(tokens: Sequence[Token], mention: Mention) -> int | None:
     return min(tops, key=rank, default=None)
 
 
-# MERGED spans
-
 Label = TypeVar("Label")
 
 
 def cross(one: Mention, other: Mention) -> bool:
-    """Whether the two could not both be written in nested brackets."""
+    """Whether the two overlap and neither holds the other, so that brackets cannot nest them."""
     overlap = one.start < other.end and other.start < one.end
     return overlap and not one.contains(other) and not other.contains(one)
 
@@ -371,7 +334,8 @@ def gaps_between(positions: Sequence[int]) -> tuple[tuple[int, int], ...]:
     return tuple((left + 1, right) for left, right in pairwise(positions) if right > left + 1)
 
 
-# MERGED partitions
+# Partitions
+
 
 Item = TypeVar("Item", bound=Hashable)
 
@@ -379,7 +343,9 @@ Item = TypeVar("Item", bound=Hashable)
 def transitive_closure(
     items: Iterable[Item], links: Iterable[tuple[Item, Item]]
 ) -> list[list[Item]]:
-    """Group items by union-find. Groups and their members keep the order of `items`.
+    """From links to chains: two items belong together if any path of links joins them.
+
+    This is union-find. Groups and their members keep the order of `items`.
 
     >>> transitive_closure("abcd", [("d", "b"), ("b", "a")])
     [['a', 'b', 'd'], ['c']]

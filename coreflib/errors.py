@@ -1,7 +1,4 @@
-"""The errors that coreflib raises on purpose. Each says what is wrong and what to do.
-
-Refusing a bad setting, with an error that names it.
-"""
+"""The errors that coreflib raises on purpose. Each says what is wrong and what to do."""
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
@@ -14,9 +11,6 @@ NO_NEURAL_EXTRA = (
     "This needs PyTorch and transformers, which are optional. In the course's folder, run "
     '`python course.py neural`, or with your own Python `pip install ".[neural]"`.'
 )
-
-
-# MERGED errors
 
 
 class CoreflibError(ValueError):
@@ -42,15 +36,15 @@ class CoreflibWarning(UserWarning):
     """The work was done, but something about it deserves a look."""
 
 
+# Refusing a bad setting
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> CoreflibError:
     """The error for a name that is not among the known ones, with the nearest as a suggestion."""
     choices = list(known)
     nearest = get_close_matches(str(name).lower(), choices, n=1)
     suggestion = f" Did you mean {nearest[0]!r}?" if nearest else ""
     return CoreflibError(f"Unknown {kind} {name!r}.{suggestion} Choose from: {', '.join(choices)}.")
-
-
-# MERGED settings
 
 
 def at_least(least: int, setting: str, value: Any) -> int:

@@ -16,12 +16,13 @@ from sklearn.base import BaseEstimator
 
 from coreflib import storage
 from coreflib.decisions import Decision, Resolution
-from coreflib.document import Document, Mention, as_keys, transitive_closure
+from coreflib.document import Document, Mention, transitive_closure
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.language import NounPhrase
 from coreflib.language.parsing import as_document, check_language, ensure_parsed, one_or_many
 from coreflib.learning.instances import Knowledge, Statistic, TrainingText, cross_fit
 from coreflib.mentions import MentionDetector, gold_mentions, unlabelled_text
+from coreflib.metrics.matching import as_keys
 from coreflib.profiles import ENGLISH, Profile
 from coreflib.runtime import collector_paused, remembered
 

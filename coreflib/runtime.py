@@ -1,12 +1,4 @@
-"""Remembering slow results while an experiment runs one model in many variations.
-
-A result is kept in memory under a key made of content and settings, so an edited document or a
-changed setting can never be given a stale one. Nothing is kept until `use_cache` is called.
-
-Pausing Python's search for reference cycles.
-
-A progress bar for whoever is waiting, which stays out of logs and pipes.
-"""
+"""Making long runs bearable: a cache in memory, a pause for the collector, and progress bars."""
 
 import gc
 import hashlib
@@ -16,13 +8,12 @@ import sys
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
 from contextlib import contextmanager
+from types import SimpleNamespace
 from typing import Any, TypeVar
 
 from tqdm import tqdm
 
-# MERGED caching
-
-Result = TypeVar("Result")
+Item = TypeVar("Item")
 
 _OBJECT_BYTES = 100_000  # a rough size for a result that is not an array
 
@@ -52,14 +43,18 @@ _cache: _Cache | None = None
 
 
 def use_cache(megabytes: int = 500) -> None:
-    """From now on, reuse mentions, trees, statistics and the library's features. 0 stops it."""
+    """From now on, reuse mentions, trees, statistics and the library's features. 0 stops it.
+
+    This pays when an experiment runs one model in many variations. A result is kept under a key
+    made of content and settings, so an edited document or a changed setting never gets a stale one.
+    """
     global _cache
     _cache = _Cache(megabytes * 2**20) if megabytes > 0 else None
 
 
 def remembered(
-    key: Callable[[], Hashable], compute: Callable[[], Result], size: int = _OBJECT_BYTES
-) -> Result:
+    key: Callable[[], Hashable], compute: Callable[[], Item], size: int = _OBJECT_BYTES
+) -> Item:
     """What `compute` returns, from the cache if there is one. Only then is the key worked out."""
     return compute() if _cache is None else _cache.get(key(), compute, size)
 
@@ -67,23 +62,15 @@ def remembered(
 def fingerprint(*content: Any) -> str:
     """A short digest, which differs whenever the content does."""
     digest = hashlib.blake2b(digest_size=16)
-    writer = pickle.Pickler(_Sink(digest.update))
+    writer = pickle.Pickler(SimpleNamespace(write=digest.update))
     writer.fast = True  # equal content must give equal bytes, however its objects are shared
     writer.dump(content)
     return digest.hexdigest()
 
 
-class _Sink:
-    def __init__(self, write: Callable[[Any], Any]) -> None:
-        self.write = write
-
-
-# MERGED collector
-
-
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For work that keeps very many objects alive, which each search would go over in vain."""
+    """No search for reference cycles, during work that keeps very many objects alive."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -93,15 +80,11 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-# MERGED progress
-
-Item = TypeVar("Item")
-
 DELAY = 2.0  # seconds; quicker work needs no bar
 
 
 def progress(items: Iterable[Item], label: str, unit: str) -> Iterable[Item]:
-    """The same items, counted off on standard error."""
+    """The same items, counted off on standard error by a bar that stays out of logs and pipes."""
     if not shows_bars() or (isinstance(items, Sized) and len(items) < 2):
         return items
     return tqdm(items, desc=label, unit=unit, delay=DELAY, leave=False)

@@ -35,8 +35,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from coreflib.decisions import Candidate, Decision, Resolution
-from coreflib.document import Document, Link, Mention, chain_index, check_held_out
+from coreflib.document import Document, Link, Mention, chain_index
 from coreflib.errors import CoreflibError, CoreflibWarning
+from coreflib.experiments.evaluation import check_held_out
 from coreflib.experiments.significance import (
     Estimate,
     count_table,

@@ -36,7 +36,7 @@ from joblib import Parallel, delayed
 from sklearn.base import clone
 
 from coreflib.corpora.store import cache_folder
-from coreflib.document import Document, check_held_out
+from coreflib.document import Document
 from coreflib.errors import CoreflibError, CoreflibWarning
 from coreflib.experiments.evaluation import (
     Answers,
@@ -45,6 +45,7 @@ from coreflib.experiments.evaluation import (
     Exam,
     Model,
     answer,
+    check_held_out,
     configured,
     default_split,
     labelled_documents,

@@ -14,7 +14,7 @@ import time
 import warnings
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
@@ -28,7 +28,7 @@ from sklearn.base import BaseEstimator
 from coreflib.corpora import is_challenge, load, refuse_items, splits
 from coreflib.corpora.catalogue import corpora
 from coreflib.decisions import Decision, Resolution
-from coreflib.document import Chain, Document, Mention, as_keys, check_held_out
+from coreflib.document import Chain, Document, Mention
 from coreflib.errors import CoreflibError, unknown_name
 from coreflib.experiments.error_analysis import ErrorAnalysis, analyse_errors
 from coreflib.experiments.pronouns import (
@@ -45,6 +45,7 @@ from coreflib.language.noun_phrases import KINDS
 from coreflib.language.parsing import ensure_parsed, parse, tagged_language
 from coreflib.metrics import Report, Score, score
 from coreflib.metrics.counts import Counts, homes
+from coreflib.metrics.matching import as_keys
 from coreflib.metrics.scoring import CONLL_METRICS, RepeatedMentions, check_settings
 from coreflib.models import get_model
 from coreflib.resolver import Resolver
@@ -344,3 +345,12 @@ def _distances(document: Document, links: Links) -> dict[Mention, str]:
     sentence_of = document.sentence_of
     gaps = {m: sentence_of(m.start) - sentence_of(before.start) for m, before in links.items()}
     return {anaphor: _DISTANCES[bisect_left(_FURTHEST, gap)] for anaphor, gap in gaps.items()}
+
+
+def check_held_out(documents: Iterable[Document], trained_on: Collection[str]) -> None:
+    """Refuse to score a model on a text that it learned from. Those are given by their digests."""
+    seen = set(trained_on)
+    for document in documents if seen else ():
+        if document.tokens and document.digest in seen:
+            problem = f"{document.name} would be both trained on and scored."
+            raise CoreflibError(f"{problem} Keep the two apart.")

@@ -3,8 +3,6 @@
 >>> [document] = read("[Ada]1 sat. [She]1 read.", "brackets")
 >>> write([document], "conll").splitlines()[1].split()[-1]
 '(1)'
-
-Choosing the reader or writer for a format.
 """
 
 from collections.abc import Iterable
@@ -14,46 +12,18 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from coreflib.document import Document, Origin
+from coreflib.document import Document
 from coreflib.errors import CoreflibError, FormatError, check_choice
 from coreflib.files import printable, read_text, write_text
 from coreflib.formats import brackets, conll, writing
 from coreflib.formats.detection import detect, format_of
-from coreflib.formats.text import token_lines, tokenize
 from coreflib.runtime import collector_paused
 
 __all__ = ["READABLE", "WRITABLE", "read", "read_file", "write", "write_file"]
 
-
-# MERGED formats.registry
-
-
-def _read_raw_text(text: str, source: str) -> list[Document]:
-    document = tokenize(text, source)
-    return [replace(document, name="", origin=Origin(source, "text", token_lines(document)))]
-
-
-READABLE = (
-    "apf",
-    "brackets",
-    "brat",
-    "conll",
-    "conllu",
-    "gum-columns",
-    "jsonl",
-    "muc",
-    "ptb",
-    "text",
-    "webanno",
-    "xtsv",
-)
 WRITABLE = ("brackets", "brat", "conll", "conllu", "jsonl", "muc")
 
-
-def _module(format: str, choices: tuple[str, ...]) -> ModuleType:
-    """A format's module, which is imported only when it is needed."""
-    check_choice("format", format, choices)
-    return import_module(f"coreflib.formats.{format}")
+READABLE = tuple(sorted([*WRITABLE, "apf", "gum-columns", "ptb", "text", "webanno", "xtsv"]))
 
 
 def read(text: str, format: str | None = None, *, source: str = "<text>") -> list[Document]:
@@ -67,10 +37,15 @@ def read(text: str, format: str | None = None, *, source: str = "<text>") -> lis
         format = "text"
     format = format or detect(text, source)
     check_choice("format", format, READABLE)
-    special = {"text": _read_raw_text, "gum-columns": conll.read_gum}
-    reader = special.get(format) or _module(format, READABLE).read
+    reader = conll.read_gum if format == "gum-columns" else _module(format).read
     with collector_paused():
-        return _named(reader(text, source), source)
+        documents = reader(text, source)
+    if len(documents) == 1 and not documents[0].name:
+        return [replace(documents[0], name=printable(Path(source.strip("<>")).stem))]
+    return [  # several without names are numbered, so that they pair up in order
+        document if document.name else replace(document, name=f"document-{number}")
+        for number, document in enumerate(documents, 1)
+    ]
 
 
 def read_file(path: str | Path, format: str | None = None) -> list[Document]:
@@ -96,9 +71,10 @@ def write(documents: Iterable[Document], format: str) -> str:
     """The documents as the text of one file, with a warning for annotation that it cannot hold."""
     if format == "brat":
         raise CoreflibError("brat keeps a document in two files. Use coreflib.formats.write_file.")
-    writer, documents = _module(format, WRITABLE).write, list(documents)
+    check_choice("format", format, WRITABLE)
+    documents = list(documents)
     writing.warn_of_annotation(documents, format)
-    return writer(documents)
+    return _module(format).write(documents)
 
 
 def write_file(documents: Iterable[Document], path: str | Path, format: str | None = None) -> None:
@@ -111,17 +87,11 @@ def write_file(documents: Iterable[Document], path: str | Path, format: str | No
         raise CoreflibError(f"{path}: name a format to write: {', '.join(WRITABLE)}.")
     if format == "brat":
         documents = list(documents)
-        _module(format, WRITABLE).write_files(documents, Path(path))
+        _module(format).write_files(documents, Path(path))
         writing.warn_of_annotation(documents, format)
     else:
         write_text(Path(path), write(documents, format))
 
 
-def _named(documents: list[Document], source: str) -> list[Document]:
-    """A lone nameless document takes its file's name. Several are numbered, to pair by order."""
-    if len(documents) == 1 and not documents[0].name:
-        return [replace(documents[0], name=printable(Path(source.strip("<>")).stem))]
-    return [
-        document if document.name else replace(document, name=f"document-{number}")
-        for number, document in enumerate(documents, 1)
-    ]
+def _module(format: str) -> ModuleType:
+    return import_module(f"coreflib.formats.{format}")  # only when it is needed

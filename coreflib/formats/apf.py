@@ -35,8 +35,8 @@ def read(text: str, source: str = "<text>") -> list[Document]:
     entities = [entity for entity in root.iter("entity") if entity.findall("entity_mention")]
     marked = _marks(entities, plain, source)
     breaks = [tag.offset for tag in plain.tags]
-    document = marks.split_text(plain.text, str(text_file), marked, breaks=breaks)
-    mentions = iter(marks.mentions(document, marked, source))
+    document, found = marks.split_text(plain.text, source, marked, breaks=breaks)
+    mentions = iter(found)
     chains = tuple(
         tuple(sorted(next(mentions) for _ in entity.iterfind("entity_mention")))
         for entity in entities

@@ -11,7 +11,7 @@ A line `=== name ===` starts a new document. A backslash makes the next characte
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from coreflib.document import Document, Origin, Sentence
 from coreflib.errors import FormatError
@@ -27,15 +27,6 @@ _MARKUP = re.compile(
 )
 _INNERMOST_MENTION = re.compile(r"(?<![\w\])\\\[])\[++([^\[\]]+)\][0-9]")
 _EDITORIAL = re.compile(r"(?i)sic$|.*\b(?:emphasis|italics|citation|omitted|translation)\b")
-
-
-@dataclass
-class _Marked:
-    """A text with its markup taken out and kept as character offsets."""
-
-    text: str = ""
-    spans: list[tuple[int, int, str]] = field(default_factory=list)
-    speakers: list[tuple[int, str]] = field(default_factory=list)
 
 
 def read(text: str, source: str = "<text>") -> list[Document]:
@@ -71,29 +62,33 @@ def recognises(text: str) -> bool:
 
 
 def _document(text: str, source: str, line: int, name: str) -> Document:
-    marked = _strip_markup(text, source, line)
-    spans = sorted(marked.spans, key=lambda span: (span[0], -span[1], len(span[2]), span[2]))
-    mentions = [marks.Mark([(start, end)], line) for start, end, _ in spans]
-    document = marks.split_text(marked.text, source, mentions)
+    plain, spans, speakers = _strip_markup(text, source, line)
+    spans.sort(key=lambda span: (span[0], -span[1], len(span[2]), span[2]))
+    marked = [marks.Mark([(start, end)], line) for start, end, _ in spans]
+    document, mentions = marks.split_text(plain, source, marked)
     groups: dict[str, list[int]] = {}
     for index, (_, _, label) in enumerate(spans):
         groups.setdefault(label.lstrip("0"), []).append(index)
     return replace(
         document,
-        sentences=tuple(_with_speakers(document, marked.speakers)),
-        chains=marks.chains(marks.mentions(document, mentions, source), groups.values()),
+        sentences=tuple(_with_speakers(document, speakers)),
+        chains=marks.chains(mentions, groups.values()),
         name=name,
         origin=Origin(source, "brackets", token_lines(document, line)),
     )
 
 
-def _strip_markup(text: str, source: str, first_line: int) -> _Marked:
+def _strip_markup(
+    text: str, source: str, first_line: int
+) -> tuple[str, list[tuple[int, int, str]], list[tuple[int, str]]]:
+    """The plain text, with the labelled spans and the speakers as offsets into it."""
+
     def refuse(offset: int, problem: str) -> FormatError:
         excerpt = text[max(0, offset - 15) : offset + 20]
         line = first_line + count_line_ends(text[:offset])
         return FormatError(source, line, f"{problem} (near {excerpt!r}).")
 
-    marked, pieces = _Marked(), []
+    pieces, spans, speakers = [], [], []
     opened: list[tuple[int, int]] = []  # offsets without and with markup
     length = done = last_word = 0
     for match in _MARKUP.finditer(text):
@@ -104,7 +99,7 @@ def _strip_markup(text: str, source: str, first_line: int) -> _Marked:
         if match["open"]:
             opened.append((length, match.start()))
         elif match["speaker"]:
-            marked.speakers.append((length, match["speaker"]))
+            speakers.append((length, match["speaker"]))
         elif match["label"] is not None:
             if not opened:
                 raise refuse(match.start(), r"this ] closes nothing. Write \] for a plain bracket")
@@ -113,11 +108,10 @@ def _strip_markup(text: str, source: str, first_line: int) -> _Marked:
             start, _ = opened.pop()
             if last_word <= start:
                 raise refuse(match.start(), "this mention has no words")
-            marked.spans.append((start, length, match["label"]))
+            spans.append((start, length, match["label"]))
     if opened:
         raise refuse(opened[-1][1], r"this [ is never closed. Write \[ for a plain bracket")
-    marked.text = "".join(pieces) + text[done:]
-    return marked
+    return "".join(pieces) + text[done:], spans, speakers
 
 
 def _with_speakers(document: Document, speakers: list[tuple[int, str]]) -> Iterator[Sentence]:
@@ -147,11 +141,10 @@ def write(documents: Iterable[Document]) -> str:
 
 def _marked_up(document: Document) -> str:
     nested = writing.nested(writing.numbered_spans(document), document.name, "brackets")
-    edges, no_edges = writing.edges_by_position(nested), writing.Edges[int]()
-    turns = _turns(document)
+    edges, turns = writing.edges_by_position(nested), _turns(document)
     pieces = [document.space_before]
     for position, token in enumerate(document.tokens):
-        here = edges.get(position, no_edges)
+        here = edges[position]
         before = "[" * (len(here.opening) + len(here.single))
         if turns.get(position):
             before = f"@{turns[position]}: {before}"

@@ -6,10 +6,6 @@ T2  person 9 12          She
 A1  number T2 singular             a label
 
 Our own `NAME.tokens` keeps the boundaries of words and sentences. It may be absent.
-
-Reading a brat `.ann` file, with the text beside it.
-
-Writing brat's files: one set for each document.
 """
 
 import re
@@ -21,18 +17,13 @@ from itertools import count, pairwise
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from coreflib.document import Document, Link, Mention, Origin, transitive_closure
+from coreflib.document import Document, Link, Mention, Origin, chain_index, transitive_closure
 from coreflib.errors import CoreflibError, CoreflibWarning, FormatError
 from coreflib.files import printable, read_text, split_lines, write_text
 from coreflib.formats import marks
 from coreflib.formats.text import token_lines
 
-__all__ = ["read", "write_files"]
-
-
-# MERGED formats.brat.reading
-
-UNTYPED = "Mention"
+_UNTYPED = "Mention"
 
 _PIECE = r"\d{1,9}\s+\d{1,9}"
 _MENTION = re.compile(rf"(T\S+)\s+(\S+)\s+({_PIECE}(?: *; *{_PIECE})*)(?:\s(.*))?")
@@ -64,14 +55,13 @@ def read(text: str, source: str = "<text>") -> list[Document]:
     ]
     layout_file = text_file.with_suffix(".tokens")
     layout = read_text(layout_file) if layout_file.is_file() else ""
-    document = marks.split_text(story, str(text_file), marked, layout)
-    mentions = marks.mentions(document, marked, source)
+    document, mentions = marks.split_text(story, source, marked, layout)
 
     index_of = {name: index for index, name in enumerate(found.quotes)}
     index_of |= {event: index_of[at] for event, at in found.triggers.items() if at in index_of}
     pairs = [pair for ids in found.identities for pair in pairwise(index_of[name] for name in ids)]
     groups = transitive_closure(range(len(mentions)), pairs)
-    chain_of = {index: number for number, group in enumerate(groups) for index in group}
+    chain_of = chain_index(groups)
     links = tuple(
         Link(kind, mentions[index_of[anaphor]], chain_of[index_of[antecedent]], label)
         for kind, anaphor, antecedent, label in found.links
@@ -107,14 +97,13 @@ def _add_mention(found: _Annotations, line: str, source: str, number: int) -> No
         raise FormatError(source, number, f"{name} is the id of an earlier mention too.")
     pieces = [(int(start), int(end)) for start, end in map(str.split, offsets.split(";"))]
     found.quotes[name] = marks.Quote(pieces, words, number)
-    if kind != UNTYPED:
+    if kind != _UNTYPED:
         found.labels[name].insert(0, ("etype", unquote(kind)))
 
 
 def _add_statement(found: _Annotations, cells: list[str], source: str, number: int) -> None:
-    if len(cells) < (2 if cells[0][0] == "E" else 3) or not re.fullmatch(
-        r"\*|[RAMEN]\d\S*", cells[0]
-    ):
+    fewest = 2 if cells[0][0] == "E" else 3  # an event needs no arguments
+    if len(cells) < fewest or not re.fullmatch(r"\*|[RAMEN]\d\S*", cells[0]):
         raise FormatError(source, number, "this is no brat line, such as `* Coreference T1 T2`.")
     letter, kind = cells[0][0], cells[1]
     ids = [argument.rpartition(":")[2] for argument in cells[2:]]
@@ -134,7 +123,7 @@ def _add_statement(found: _Annotations, cells: list[str], source: str, number: i
     found.cited += [(name, number) for name in ids]
 
 
-# MERGED formats.brat.writing
+# Writing
 
 _LINK_TYPES = {"bridging": "Bridge", "split antecedent": "SplitAnte"}
 
@@ -218,5 +207,5 @@ def _mention_line(document: Document, mention: Mention, name: str) -> str:
         for piece in on_one_line.finditer(document.text, start, end)
     ]
     offsets = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces)
-    kind = _escape(dict(mention.labels).get("etype") or UNTYPED)
+    kind = _escape(dict(mention.labels).get("etype") or _UNTYPED)
     return f"{name}\t{kind} {offsets}\t{' '.join(piece[0] for piece in pieces)}"

@@ -1,21 +1,12 @@
-r"""CoNLL-2012: one token per line, with the chains in the last column, as in `(2|(1)`.
+"""CoNLL-2012: one token per line, with the chains in the last column, as in `(2|(1)`.
 
 The first columns are document, part, index, word, tag, parse bit, lemma, frameset, sense and
 speaker. Files with fewer are read too, and so are SemEval-2010's, which begin with the index and
-the word. Within one cell, brackets are read as the reference scorer
-reads them: one-token mentions, then openings, then closings.
-
-What CoNLL-2012 and GUM's columns share: a token on each line, and marks between documents.
-
-GUM's three-column files: an index, a word, and labels such as `(object-1(person-3-Ada)`.
-
-A label is an entity's type, its number and perhaps a Wikipedia title. The files mark no sentences,
-so these are split by rule, at full stops.
-
->>> [document] = read("0\tHer\t(object-1(person-2-Ada_Lovelace)\n1\tnotes\tobject-1)")
->>> [(document.text_of(mention), dict(mention.labels)) for mention in document.mentions]
-[('Her notes', {'etype': 'object'}), ('Her', {'etype': 'person', 'identity': 'Ada_Lovelace'})]
+the word. Within one cell, brackets are read as the reference scorer reads them: one-token mentions,
+then openings, then closings. GUM's `.conll` files are a dialect, with labels in place of numbers.
 """
+
+from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
@@ -29,100 +20,6 @@ from coreflib.errors import FormatError
 from coreflib.files import with_unix_line_ends
 from coreflib.formats import ptb, writing
 from coreflib.formats.text import split_sentences, with_final_newline
-
-# MERGED formats.columns
-
-MARK = re.compile(r"\s*#\s*(?:(?P<begin>begin)|end)\s+document\b(?P<title>.*)", re.IGNORECASE)
-
-_PART = re.compile(r"\bpart\s+(\d{1,9})\Z")
-_NOT_A_ROW = re.compile(  # a blank line, or a comment that is not the word # with its chains
-    r"\n(?=[#\s])([^\S\n]*+(?:#(?!\S*\t[-_()|\d]+\n)[^\n]*)?)(?=\n)"
-)
-
-
-class Table(NamedTuple):
-    """The rows of one document."""
-
-    name: str
-    blocks: list[str]  # the text between blank lines, which is usually a sentence
-    lines: list[int]  # the line number of each row
-
-
-def tables(text: str) -> Iterator[Table]:
-    """The documents in a file. Either mark may be missing."""
-    pieces = _NOT_A_ROW.split(f"\n{with_unix_line_ends(text)}\n# end document\n")
-    table, has_header, line = Table("", [], []), False, 1
-    block: list[str] = []
-    for rows, other in zip(pieces[::2], pieces[1::2], strict=False):
-        count = rows.count("\n")  # each row comes after its line end
-        block.append(rows)
-        table.lines.extend(range(line, line + count))
-        line += count + 1
-        mark = MARK.match(other)
-        if (mark or not other.strip()) and any(block):
-            table.blocks.append("".join(block)[1:])
-            block = []
-        if mark:
-            if has_header or table.blocks:
-                yield table
-            has_header = bool(mark["begin"])
-            table = Table(_name(mark["title"]) if has_header else "", [], [])
-
-
-def _name(title: str) -> str:
-    """Part 2 of a document is named `NAME#2`; part 0 keeps its name."""
-    name, part = title.strip().rstrip(";").strip(), 0
-    if numbered := _PART.search(name):
-        name, part = name[: numbered.start()].strip().rstrip(";").strip(), int(numbered[1])
-    if name.startswith("(") and name.endswith(")"):
-        name = name[1:-1]
-    return f"{name}#{part}" if name and part else name
-
-
-def split_loosely(row: str) -> list[str]:
-    """The cells of a row that is laid out with tabs, spaces or both, less any empty last ones."""
-    by_tabs = [cell.strip() for cell in row.strip().split("\t")]
-    is_tabbed = len(by_tabs) >= 3 and " " not in by_tabs[0] + by_tabs[-1] and all(by_tabs[:4])
-    return by_tabs if is_tabbed else row.split() or [""]
-
-
-@lru_cache(maxsize=2**16)  # a response repeats most of its key's spans, and can share them
-def _mention(start: int, end: int, labels: tuple[tuple[str, str], ...]) -> Mention:
-    return Mention(start, end, labels=labels)
-
-
-class Brackets:
-    """Pairs the brackets of one document into chains, closing the latest opening first."""
-
-    def __init__(self, source: str, lines: list[int]) -> None:
-        self.source, self.lines = source, lines
-        self.mentions: dict[str, list[Mention]] = {}  # by chain, in the order first seen
-        self.starts: dict[str, list[int]] = {}
-
-    def open(self, chain: str, position: int) -> None:
-        if chain not in self.starts:
-            self.mentions[chain], self.starts[chain] = [], []
-        self.starts[chain].append(position)
-
-    def close(self, chain: str, position: int, labels: tuple[tuple[str, str], ...] = ()) -> None:
-        if not self.starts.get(chain):
-            problem = f"{chain}) closes a mention that was never opened."
-            raise FormatError(self.source, self.lines[position], problem)
-        self.mentions[chain].append(_mention(self.starts[chain].pop(), position + 1, labels))
-
-    def chains(self) -> tuple[Chain, ...]:
-        unclosed = [(at, chain) for chain, starts in self.starts.items() for at in starts]
-        if unclosed:
-            position, chain = min(unclosed)
-            problem = f"the mention ({chain} opens here and is never closed."
-            raise FormatError(self.source, self.lines[position], problem)
-        return tuple(
-            tuple(sorted(chain, key=lambda mention: (mention.start, -mention.end)))
-            for chain in self.mentions.values()
-        )
-
-
-# MERGED formats.conll
 
 Column = list[str]
 
@@ -139,11 +36,11 @@ _FULL_ROW = 11  # columns up to the speaker, and the chains
 
 def read(text: str, source: str = "<text>") -> list[Document]:
     """The documents in a file."""
-    return [_document(table, source) for table in tables(text)]
+    return [_document(table, source) for table in _tables(text)]
 
 
-def _document(table: Table, source: str) -> Document:
-    brackets, width = Brackets(source, table.lines), _width(table.blocks)
+def _document(table: _Table, source: str) -> Document:
+    brackets, width = _Brackets(source, table.lines), _width(table.blocks)
     word_column = _word_column(table, source)
     tokens: list[Token] = []
     sentences = []
@@ -173,7 +70,7 @@ def _token(word: str, tag: str = "", lemma: str = "") -> Token:
     return Token(word.strip() or "_", lemma=lemma, tag=tag)
 
 
-def _read_chains(cell: str, position: int, brackets: Brackets) -> None:
+def _read_chains(cell: str, position: int, brackets: _Brackets) -> None:
     steps = _steps(cell)
     if not steps:
         problem = f"the last column should hold chains, such as (1) or -, not {cell[:60]!r}."
@@ -205,10 +102,102 @@ def _parse(bits: Column, tags: Column, words: Column, source: str, line: int) ->
     return ptb.check_tree("\n".join(pieces), source, line)
 
 
-def _word_column(table: Table, source: str) -> int | None:
+@lru_cache(maxsize=2**16)  # a response repeats most of its key's spans, and can share them
+def _mention(start: int, end: int, labels: tuple[tuple[str, str], ...]) -> Mention:
+    return Mention(start, end, labels=labels)
+
+
+class _Brackets:
+    """Pairs the brackets of one document into chains, closing the latest opening first."""
+
+    def __init__(self, source: str, lines: list[int]) -> None:
+        self.source, self.lines = source, lines
+        self.mentions: dict[str, list[Mention]] = {}  # by chain, in the order first seen
+        self.starts: dict[str, list[int]] = {}
+
+    def open(self, chain: str, position: int) -> None:
+        if chain not in self.starts:
+            self.mentions[chain], self.starts[chain] = [], []
+        self.starts[chain].append(position)
+
+    def close(self, chain: str, position: int, labels: tuple[tuple[str, str], ...] = ()) -> None:
+        if not self.starts.get(chain):
+            problem = f"{chain}) closes a mention that was never opened."
+            raise FormatError(self.source, self.lines[position], problem)
+        self.mentions[chain].append(_mention(self.starts[chain].pop(), position + 1, labels))
+
+    def chains(self) -> tuple[Chain, ...]:
+        unclosed = [(at, chain) for chain, starts in self.starts.items() for at in starts]
+        if unclosed:
+            position, chain = min(unclosed)
+            problem = f"the mention ({chain} opens here and is never closed."
+            raise FormatError(self.source, self.lines[position], problem)
+        return tuple(
+            tuple(sorted(chain, key=lambda mention: (mention.start, -mention.end)))
+            for chain in self.mentions.values()
+        )
+
+
+# Finding the documents, rows and columns of a file
+
+MARK = re.compile(r"\s*#\s*(?:(?P<begin>begin)|end)\s+document\b(?P<title>.*)", re.IGNORECASE)
+
+_PART = re.compile(r"\bpart\s+(\d{1,9})\Z")
+_NOT_A_ROW = re.compile(  # a blank line, or a comment that is not the word # with its chains
+    r"\n(?=[#\s])([^\S\n]*+(?:#(?!\S*\t[-_()|\d]+\n)[^\n]*)?)(?=\n)"
+)
+
+
+class _Table(NamedTuple):
+    """The rows of one document."""
+
+    name: str
+    blocks: list[str]  # the text between blank lines, which is usually a sentence
+    lines: list[int]  # the line number of each row
+
+
+def _tables(text: str) -> Iterator[_Table]:
+    """The documents in a file. Either mark may be missing."""
+    pieces = _NOT_A_ROW.split(f"\n{with_unix_line_ends(text)}\n# end document\n")
+    table, has_header, line = _Table("", [], []), False, 1
+    block: list[str] = []
+    for rows, other in zip(pieces[::2], pieces[1::2], strict=False):
+        count = rows.count("\n")  # each row comes after its line end
+        block.append(rows)
+        table.lines.extend(range(line, line + count))
+        line += count + 1
+        mark = MARK.match(other)
+        if (mark or not other.strip()) and any(block):
+            table.blocks.append("".join(block)[1:])
+            block = []
+        if mark:
+            if has_header or table.blocks:
+                yield table
+            has_header = bool(mark["begin"])
+            table = _Table(_name(mark["title"]) if has_header else "", [], [])
+
+
+def _name(title: str) -> str:
+    """Part 2 of a document is named `NAME#2`; part 0 keeps its name."""
+    name, part = title.strip().rstrip(";").strip(), 0
+    if numbered := _PART.search(name):
+        name, part = name[: numbered.start()].strip().rstrip(";").strip(), int(numbered[1])
+    if name.startswith("(") and name.endswith(")"):
+        name = name[1:-1]
+    return f"{name}#{part}" if name and part else name
+
+
+def _split_loosely(row: str) -> list[str]:
+    """The cells of a row that is laid out with tabs, spaces or both, less any empty last ones."""
+    by_tabs = [cell.strip() for cell in row.strip().split("\t")]
+    is_tabbed = len(by_tabs) >= 3 and " " not in by_tabs[0] + by_tabs[-1] and all(by_tabs[:4])
+    return by_tabs if is_tabbed else row.split() or [""]
+
+
+def _word_column(table: _Table, source: str) -> int | None:
     """Where the words are, if not where CoNLL-2012 has them: after a column that counts them."""
     block = max(table.blocks[:5], key=len, default="")
-    rows = [split_loosely(row) for row in block.split("\n", 3)[:3]]
+    rows = [_split_loosely(row) for row in block.split("\n", 3)[:3]]
     width = max(map(len, rows))
     for index in (2, 1, 0) if len(rows) > 1 else (2,):
         counts = "".join(row[index] for row in rows if len(row) > index + 1)
@@ -225,7 +214,7 @@ def _word_column(table: Table, source: str) -> int | None:
 def _columns(block: str, width: int, word_column: int | None) -> list[Column]:
     """The columns of a sentence that we use. A tidy table is split all at once, for speed."""
     if word_column is not None:
-        rows = [split_loosely(row) for row in block.split("\n")]
+        rows = [_split_loosely(row) for row in block.split("\n")]
         words = [row[min(word_column, len(row) - 1)] for row in rows]
         chains = [_mended(row, width)[-1] for row in block.split("\n")]
         return [words, *[[""] * len(rows)] * (len(_USED) - 1), chains]
@@ -242,7 +231,7 @@ def _columns(block: str, width: int, word_column: int | None) -> list[Column]:
 
 def _mended(row: str, width: int) -> list[str]:
     """The cells of a row in any layout: the first ten columns, and at the end the chains."""
-    cells = split_loosely(row)
+    cells = _split_loosely(row)
     if _has_empty_last_column(cells, width, row):
         cells.append("")
     *known, chains = cells if len(cells) > 1 else ["", _ONE_COLUMN]
@@ -254,7 +243,7 @@ def _mended(row: str, width: int) -> list[str]:
 def _width(blocks: list[str]) -> int:
     """The number of columns in the first row that has a mention, or 0 if none has."""
     rows = (row for block in blocks for row in block.split("\n"))
-    candidates = (split_loosely(row) for row in rows if "(" in row)
+    candidates = (_split_loosely(row) for row in rows if "(" in row)
     return next((len(cells) for cells in candidates if CHAINS.fullmatch(cells[-1])), 0)
 
 
@@ -264,6 +253,9 @@ def _has_empty_last_column(cells: list[str], width: int, row: str) -> bool:
     if cells[-1] in _FILLERS or CHAINS.fullmatch(cells[-1]):
         return False
     return len(cells) + 1 == width or (len(cells) != width and row.endswith("\t"))
+
+
+# Writing
 
 
 def write(documents: Iterable[Document]) -> str:
@@ -297,9 +289,8 @@ def _readable_spans(document: Document) -> list[tuple[int, int, int]]:
     for span in spans:
         by_chain.setdefault(span[2], []).append(span)
     kept = [span for chain in by_chain.values() for span in without_crossings(chain)]
-    writing.warn_of_loss(
-        document.name, "conll", "crossing mentions of one chain", len(spans) - len(kept)
-    )
+    lost = len(spans) - len(kept)
+    writing.warn_of_loss(document.name, "conll", "crossing mentions of one chain", lost)
     return kept
 
 
@@ -316,28 +307,35 @@ def _cell(edges: writing.Edges[int] | None) -> str:
     return "|".join(opening + single + [f"{number})" for number in edges.closing])
 
 
-# MERGED formats.gum_columns
+# GUM's dialect
 
 _LABEL = r"[^\W\d]+-\d+(?:-[^()]*)?"
 LABELS = re.compile(rf"(?:\({_LABEL}\)?|{_LABEL}\))++")
 
-_GUM_COLUMNS_BRACKET = re.compile(r"(\(?)([^\W\d]+)-(\d+)(?:-([^()]*))?(\)?)")
-_NO_MENTION = ("_", "-")
+_GUM_BRACKET = re.compile(r"(\(?)([^\W\d]+)-(\d+)(?:-([^()]*))?(\)?)")
 
 
 def read_gum(text: str, source: str = "<text>") -> list[Document]:
-    """The documents in a file."""
-    return [_gum_columns_document(table, source) for table in tables(text)]
+    r"""GUM's three columns: an index, a word, and labels such as `(object-1(person-3-Ada)`.
+
+    A label is an entity's type, its number and perhaps a Wikipedia title. The files mark no
+    sentences, so these are split by rule, at full stops.
+
+    >>> [notes] = read_gum("0\tHer\t(object-1(person-2-Ada_Lovelace)\n1\tnotes\tobject-1)")
+    >>> [(notes.text_of(mention), dict(mention.labels)) for mention in notes.mentions]
+    [('Her notes', {'etype': 'object'}), ('Her', {'etype': 'person', 'identity': 'Ada_Lovelace'})]
+    """
+    return [_gum_document(table, source) for table in _tables(text)]
 
 
-def _gum_columns_document(table: Table, source: str) -> Document:
-    brackets = Brackets(source, table.lines)
+def _gum_document(table: _Table, source: str) -> Document:
+    brackets = _Brackets(source, table.lines)
     blocks = [block.split("\n") for block in table.blocks]
     words = []
     for position, row in enumerate(row for block in blocks for row in block):
         word, cell = _word_and_labels(row, source, table.lines[position])
         words.append(word)
-        for opens, kind, number, title, closes in _GUM_COLUMNS_BRACKET.findall(cell):
+        for opens, kind, number, title, closes in _GUM_BRACKET.findall(cell):
             if opens:
                 brackets.open(number, position)
             if closes:
@@ -352,11 +350,11 @@ def _gum_columns_document(table: Table, source: str) -> Document:
 
 
 def _word_and_labels(row: str, source: str, line: int) -> tuple[str, str]:
-    cells = split_loosely(row)
+    cells = _split_loosely(row)
     if len(cells) not in (2, 3) or not cells[0].isdecimal():
         raise FormatError(source, line, "a line needs three columns: index, word and labels.")
     labels = cells[2] if len(cells) == 3 else "_"
-    if labels not in _NO_MENTION and not LABELS.fullmatch(labels):
+    if labels not in ("_", "-") and not LABELS.fullmatch(labels):
         problem = f"the last column should hold labels, such as (person-1) or _, not {labels!r}."
         raise FormatError(source, line, problem)
     return cells[1], labels

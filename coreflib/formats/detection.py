@@ -143,7 +143,7 @@ def _is_table_row(row: str) -> bool:
 
 
 def _column_format(sample: str) -> str | None:
-    lines = [line for line in split_lines(sample) if line.strip()]
+    lines = [line for line in sample.split("\n") if line.strip()]
     comments = [line.strip() for line in takewhile(lambda line: line.lstrip()[0] == "#", lines)]
     rows = [line for line in lines if line.lstrip()[0] != "#"]
     first = rows[:_SAMPLE_ROWS]

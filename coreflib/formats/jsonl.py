@@ -24,6 +24,8 @@ from coreflib.formats.text import split_sentences, with_final_newline
 
 Entry = dict[str, Any]
 
+Locator = Callable[[list[int]], Mention]
+
 
 class Layout(NamedTuple):
     """Where a file keeps a document's words and chains, and how it counts a span."""
@@ -218,9 +220,6 @@ def _spans(clusters: Any, layout: Layout) -> list[list[list[int]]]:
     return [cluster for cluster in clusters if cluster]
 
 
-Locator = Callable[[list[int]], Mention]
-
-
 def _marked_text(
     entry: Entry, clusters: list[list[list[int]]], source: str, line: int
 ) -> tuple[Document, Locator]:
@@ -238,8 +237,8 @@ def _marked_text(
                 'Beside a "text", spans count characters, and their ends are exclusive.'
             )
     marked = [marks.Mark([span], line) for span in spans]
-    document = marks.split_text(text, source, marked)
-    found = dict(zip(spans, marks.mentions(document, marked, source), strict=True))
+    document, mentions = marks.split_text(text, source, marked)
+    found = dict(zip(spans, mentions, strict=True))
     return document, lambda span: found[span[0], span[1]]
 
 

@@ -6,11 +6,6 @@ a line for each sentence.
 
 >>> layout(Document.from_words([["Ada", "sat", "."], ["So", "?"]]))
 '3 3 1\n2 1'
-
-What brat and ACE share: offsets that point into a text kept in another file.
-
-Programs disagree on how to count. A Windows line end is one character or two, and so is an emoji
-or an é; a byte order mark is one or none. Both formats quote each span, which settles the matter.
 """
 
 import re
@@ -26,8 +21,6 @@ from typing import NamedTuple
 from coreflib.document import Chain, Document, Mention, gaps_between
 from coreflib.errors import FormatError
 from coreflib.formats.text import split_sentences, token_starts, tokenize
-
-# MERGED formats.marks
 
 Span = tuple[int, int]
 
@@ -49,12 +42,12 @@ class Mark(NamedTuple):
 def split_text(
     text: str,
     source: str,
-    marks: Iterable[Mark],
+    marks: Sequence[Mark],
     layout: str = "",
     breaks: Collection[int] = (),
     only_at_breaks: bool = False,
-) -> Document:
-    """A marked text as tokens. Sentences end at the offsets in `breaks`, and perhaps by rule."""
+) -> tuple[Document, list[Mention]]:
+    """The text as tokens, and each mark's mention. Sentences end at `breaks`, or also by rule."""
     edges = [edge for mark in marks for piece in mark.pieces for edge in piece]
     if sentences := _laid_out(text, layout):
         words = [word for sentence in sentences for word in sentence]
@@ -65,27 +58,18 @@ def split_text(
     starts = token_starts(document)
     ends = {bisect_left(starts, offset) for offset in breaks}
     split = split_sentences(document.tokens, ends, by_rule=not only_at_breaks)
-    return replace(document, sentences=tuple(split))
+    return replace(document, sentences=tuple(split)), [_mention(m, starts, source) for m in marks]
 
 
-def mentions(document: Document, marks: Iterable[Mark], source: str) -> list[Mention]:
-    """For each mark, the mention made of the tokens that start in it."""
-    starts, found = token_starts(document), []
-    for mark in marks:
-        runs = (range(bisect_left(starts, a), bisect_left(starts, b)) for a, b in mark.pieces)
-        inside = sorted({position for run in runs for position in run})
-        if not inside:
-            raise FormatError(source, mark.line, "this mention has no words.")
-        gaps = gaps_between(inside)
-        head = None if mark.head is None else word_at(starts, mark.head)
-        head = head if head in inside else None
-        found.append(Mention(inside[0], inside[-1] + 1, gaps, head=head, labels=mark.labels))
-    return found
-
-
-def word_at(starts: Sequence[int], offset: int) -> int:
-    """The word that holds a character, given where each word starts."""
-    return bisect_right(starts, offset) - 1
+def _mention(mark: Mark, starts: list[int], source: str) -> Mention:
+    """It is made of the tokens that start in the mark."""
+    runs = (range(bisect_left(starts, a), bisect_left(starts, b)) for a, b in mark.pieces)
+    inside = sorted({position for run in runs for position in run})
+    if not inside:
+        raise FormatError(source, mark.line, "this mention has no words.")
+    head = None if mark.head is None else bisect_right(starts, mark.head) - 1
+    head = head if head in inside else None
+    return Mention(inside[0], inside[-1] + 1, gaps_between(inside), head=head, labels=mark.labels)
 
 
 def chains(found: Sequence[Mention], groups: Iterable[Iterable[int]]) -> tuple[Chain, ...]:
@@ -116,7 +100,7 @@ def _laid_out(text: str, layout: str) -> list[list[Span]]:
     return [] if text[end:].strip() else sentences
 
 
-# MERGED formats.standoff
+# Offsets that point into a text in another file, as in brat and ACE
 
 Locator = Callable[[Span], Span]
 
@@ -142,7 +126,11 @@ def companion(source: str, names: Sequence[str]) -> Path:
 def locator(
     text: str, quotes: Sequence[Quote], source: str, escapes: Mapping[int, int] | None = None
 ) -> Locator:
-    """The way from a file's offsets to the text's own under which every quote is right."""
+    """The way from a file's offsets to the text's own under which every quote is right.
+
+    Programs disagree on how to count. A Windows line end is one character or two, and so is an
+    emoji or an é; a byte order mark is one or none. brat and ACE quote each span, which settles it.
+    """
     failures = []
     for extra, first in _ways_to_count(text, escapes or {}):
         locate = _locator(text, extra, first)

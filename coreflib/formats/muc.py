@@ -8,16 +8,9 @@ leave out: the link joins the chain, and its mention gets the label "status".
 ...                   'itself</COREF>.')
 >>> document.chains, document.mentions[0].head
 (((Mention(0, 2), Mention(3, 4)),), 1)
-
-The loose SGML of MUC and ACE: taking the tags out of a text, and remembering where they were.
-
-No XML parser accepts it, with its bare `&` and unclosed `<p>`. Only `&amp;` and its four standard
-relatives, and numbered characters, are decoded. An entity that a file declares is never expanded.
-
->>> plain = strip("<s>AT&T <B ID=1>&lt;3</B></s>", "example")
->>> plain.text, [(tag.name, tag.offset) for tag in plain.tags]
-('AT&T <3', [('S', 0), ('B', 5), ('/B', 7), ('/S', 7)])
 """
+
+from __future__ import annotations
 
 import html
 import re
@@ -32,80 +25,6 @@ from coreflib.document import Document, Mention, Origin, transitive_closure
 from coreflib.errors import CoreflibWarning, FormatError
 from coreflib.formats import marks, writing
 from coreflib.formats.text import token_starts, with_final_newline
-
-# MERGED formats.sgml
-
-NO_ENTITIES = "entities are never expanded. Write their text in place, and remove <!ENTITY ...>."
-
-_ESCAPE = re.compile(r"&(?:amp|AMP|lt|LT|gt|GT|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
-_LINE_END = re.compile(r"\r\n|\r|\n")
-_MARKUP = re.compile(
-    r"<(?P<comment>!--)(?P<remark>(?:(?!<!--).)*?)-->"
-    r"|<(?P<name>[/!?]?[A-Za-z][\w:.-]*+)(?P<inside>(?:=\s*\"[^\"<]*\"|[^<>])*+)>"
-    rf"|(?P<escape>{_ESCAPE.pattern})|(?P<line_end>{_LINE_END.pattern})",
-    re.DOTALL,
-)
-_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
-
-
-class Tag(NamedTuple):
-    """A tag or a comment."""
-
-    name: str  # in capitals, such as "COREF" or "/COREF"; a comment's is "!--"
-    inside: str
-    offset: int  # in the text without tags
-    line: int
-
-    @property
-    def attributes(self) -> dict[str, str]:
-        """Its attributes, with their names in capitals."""
-        found = _ATTRIBUTE.findall(self.inside)
-        return {name.upper(): unescape("".join(value)) for name, *value in found}
-
-
-@dataclass
-class Plain:
-    """A text without its tags."""
-
-    text: str = ""
-    tags: list[Tag] = field(default_factory=list)
-    line_starts: list[int] = field(default_factory=list)  # where the file's later lines begin
-    escapes: dict[int, int] = field(default_factory=dict)  # how much longer each was, by offset
-
-
-def strip(markup: str, source: str) -> Plain:
-    """Take out the tags."""
-    plain, pieces = Plain(), []
-    length = done = 0
-    for match in _MARKUP.finditer(markup):
-        kept = match["line_end"] or unescape(match["escape"] or "")
-        pieces += [markup[done : match.start()], kept]
-        length, done = length + match.start() - done + len(kept), match.end()
-        if match["escape"]:
-            plain.escapes[length - 1] = len(match[0]) - len(kept)
-        elif name := match["comment"] or match["name"]:
-            line = len(plain.line_starts) + 1
-            if name.upper() == "!ENTITY":
-                raise FormatError(source, line, NO_ENTITIES)
-            inside = match["remark"] or match["inside"] or ""
-            plain.tags.append(Tag(name.upper(), inside, length, line))
-        plain.line_starts += [length] * len(_LINE_END.findall(match[0]))
-    plain.text = "".join(pieces) + markup[done:]
-    return plain
-
-
-def unescape(text: str) -> str:
-    """Decode the standard escapes, and leave every other `&` as it is."""
-    return _ESCAPE.sub(lambda match: html.unescape(match[0]), text)
-
-
-def escape(text: str, in_attribute: bool = False) -> str:
-    """Spell a text so that none of it reads as markup."""
-    escaped = html.escape(text, quote=False)
-    return escaped.replace('"', "&quot;") if in_attribute else escaped
-
-
-# MERGED formats.muc
 
 _INLINE_TAGS = ("COREF", "ENAMEX", "TIMEX", "NUMEX", "!--")  # any other tag ends a sentence
 _LAYOUT = " word lengths\n"
@@ -138,13 +57,13 @@ def _document(plain: Plain, tags: list[Tag], start: int, end: int, source: str) 
     layout = "".join(t.inside.removeprefix(_LAYOUT) for t in tags if t.inside.startswith(_LAYOUT))
     breaks = [tag.offset for tag in tags if tag.name.lstrip("/") not in _INLINE_TAGS]
     has_sentences = any(tag.name == "S" for tag in tags)
-    document = marks.split_text(text, source, marked, layout, breaks, has_sentences)
+    document, mentions = marks.split_text(text, source, marked, layout, breaks, has_sentences)
     groups = transitive_closure(range(len(marked)), _links([tag for tag, _ in elements], source))
     lines = [1 + bisect_right(plain.line_starts, start + at) for at in token_starts(document)]
     return replace(
         document,
         tokens=with_final_newline(document.tokens),
-        chains=marks.chains(marks.mentions(document, marked, source), groups),
+        chains=marks.chains(mentions, groups),
         name=name,
         space_before="",
         origin=Origin(source, "muc", lines),
@@ -214,7 +133,7 @@ def _links(tags: list[Tag], source: str) -> Iterator[tuple[int, int]]:
 def write(documents: Iterable[Document]) -> str:
     """A `<DOC>` for each document, with the lengths of its words in a comment."""
     return "".join(
-        f"<DOC>\n<DOCNO> {escape(document.name)} </DOCNO>\n"
+        f"<DOC>\n<DOCNO> {html.escape(document.name, quote=False)} </DOCNO>\n"
         f"<TEXT>\n{_marked_up(document).strip()}\n</TEXT>\n"
         f"<!--{_LAYOUT}{marks.layout(document)}\n-->\n</DOC>\n"
         for document in documents
@@ -223,11 +142,12 @@ def write(documents: Iterable[Document]) -> str:
 
 def _marked_up(document: Document) -> str:
     edges = writing.edges_by_position(_tagged_spans(document))
-    no_edges, pieces = writing.Edges[str](), []
+    pieces = []
     for position, token in enumerate(document.tokens):
-        here = edges.get(position, no_edges)
+        here = edges[position]
         closing = "</COREF>" * len(here.single + here.closing)
-        pieces += [*here.opening, *here.single, escape(token.word), closing, token.space_after]
+        word = html.escape(token.word, quote=False)
+        pieces += [*here.opening, *here.single, word, closing, token.space_after]
     return "".join(pieces)
 
 
@@ -257,5 +177,79 @@ def _tag(document: Document, mention: Mention, number: int, antecedent: int | No
         "MIN": labels.get("min", head),
         "STATUS": labels.get("status", ""),
     }
-    pairs = (f' {k}="{escape(v, in_attribute=True)}"' for k, v in attributes.items() if v)
-    return f"<COREF{''.join(pairs)}>"
+    values = {k: html.escape(v, quote=False).replace('"', "&quot;") for k, v in attributes.items()}
+    return "<COREF" + "".join(f' {k}="{v}"' for k, v in values.items() if v) + ">"
+
+
+# The loose SGML of MUC and ACE
+
+NO_ENTITIES = "entities are never expanded. Write their text in place, and remove <!ENTITY ...>."
+
+_ESCAPE = re.compile(r"&(?:amp|AMP|lt|LT|gt|GT|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_MARKUP = re.compile(
+    r"<(?P<comment>!--)(?P<remark>(?:(?!<!--).)*?)-->"
+    r"|<(?P<name>[/!?]?[A-Za-z][\w:.-]*+)(?P<inside>(?:=\s*\"[^\"<]*\"|[^<>])*+)>"
+    rf"|(?P<escape>{_ESCAPE.pattern})|(?P<line_end>{_LINE_END.pattern})",
+    re.DOTALL,
+)
+_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
+
+
+class Tag(NamedTuple):
+    """A tag or a comment."""
+
+    name: str  # in capitals, such as "COREF" or "/COREF"; a comment's is "!--"
+    inside: str
+    offset: int  # in the text without tags
+    line: int
+
+    @property
+    def attributes(self) -> dict[str, str]:
+        """Its attributes, with their names in capitals."""
+        found = _ATTRIBUTE.findall(self.inside)
+        return {name.upper(): unescape("".join(value)) for name, *value in found}
+
+
+@dataclass
+class Plain:
+    """A text without its tags."""
+
+    text: str = ""
+    tags: list[Tag] = field(default_factory=list)
+    line_starts: list[int] = field(default_factory=list)  # where the file's later lines begin
+    escapes: dict[int, int] = field(default_factory=dict)  # how much longer each was, by offset
+
+
+def strip(markup: str, source: str) -> Plain:
+    """Take the tags out of a text, and remember where they were.
+
+    No XML parser accepts this SGML, with its bare `&` and unclosed `<p>`. Only `&amp;`, its four
+    standard relatives and numbered characters are decoded, never an entity that a file declares.
+
+    >>> plain = strip("<s>AT&T <B ID=1>&lt;3</B></s>", "example")
+    >>> plain.text, [(tag.name, tag.offset) for tag in plain.tags]
+    ('AT&T <3', [('S', 0), ('B', 5), ('/B', 7), ('/S', 7)])
+    """
+    plain, pieces = Plain(), []
+    length = done = 0
+    for match in _MARKUP.finditer(markup):
+        kept = match["line_end"] or unescape(match["escape"] or "")
+        pieces += [markup[done : match.start()], kept]
+        length, done = length + match.start() - done + len(kept), match.end()
+        if match["escape"]:
+            plain.escapes[length - 1] = len(match[0]) - len(kept)
+        elif name := match["comment"] or match["name"]:
+            line = len(plain.line_starts) + 1
+            if name.upper() == "!ENTITY":
+                raise FormatError(source, line, NO_ENTITIES)
+            inside = match["remark"] or match["inside"] or ""
+            plain.tags.append(Tag(name.upper(), inside, length, line))
+        plain.line_starts += [length] * len(_LINE_END.findall(match[0]))
+    plain.text = "".join(pieces) + markup[done:]
+    return plain
+
+
+def unescape(text: str) -> str:
+    """Decode the standard escapes, and leave every other `&` as it is."""
+    return _ESCAPE.sub(lambda match: html.unescape(match[0]), text)

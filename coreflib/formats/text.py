@@ -7,11 +7,12 @@ always splits the same way, whichever parser comes next.
 import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import accumulate, pairwise
 from typing import Any
 
-from coreflib.document import Document, Sentence, Token
+from coreflib.document import Document, Origin, Sentence, Token
 from coreflib.errors import CoreflibError
 from coreflib.files import count_line_ends
 
@@ -23,6 +24,12 @@ _BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]|\u2029")
 _FULL_STOP = re.compile(r"[.!?…]+")
 _CLOSERS = frozenset("\"'”’»)]*_")
 _BULLETS = frozenset(["-", "*", "•", "#"])
+
+
+def read(text: str, source: str = "<text>") -> list[Document]:
+    """The text as one document, without chains."""
+    document = tokenize(text, source)
+    return [replace(document, name="", origin=Origin(source, "text", token_lines(document)))]
 
 
 def tokenize(
@@ -43,34 +50,26 @@ def tokenize(
     return Document(tokens, tuple(split_sentences(tokens)), name=name, space_before=space_before)
 
 
-def check_size(text: str, name: str) -> None:
-    """Refuse a text that is past the limit."""
-    if len(text) > MAX_CHARACTERS:
-        raise CoreflibError(
-            f"{name}: {len(text):,} characters is past the limit of {MAX_CHARACTERS:,}. "
-            "Split the text into parts."
+def split_sentences(
+    tokens: Sequence[Token], ends: Collection[int] = (), by_rule: bool = True
+) -> Iterator[Sentence]:
+    """Sentences that end at the positions in `ends`, and wherever the rules find an end."""
+    start = paragraph = 0
+    after_full_stop = False
+    for end, token in enumerate(tokens, 1):
+        if token.word not in _CLOSERS:
+            after_full_stop = _FULL_STOP.fullmatch(token.word) is not None
+        following = tokens[end].word if end < len(tokens) else ""
+        seems_to_end = by_rule and (
+            ends_paragraph(token)
+            or (after_full_stop and token.space_after and not following[:1].islower())
+            or (following in _BULLETS and "\n" in token.space_after)
+            or end - start == MAX_SENTENCE_TOKENS
         )
-
-
-def token_starts(document: Document) -> list[int]:
-    """The offset of each token in the document's text."""
-    return [document.characters(at, at + 1)[0] for at in range(len(document.tokens))]
-
-
-def token_lines(document: Document, first_line: int = 1) -> list[int]:
-    """The line of each token in the document's text."""
-    spaces = [document.space_before, *(token.space_after for token in document.tokens)]
-    return list(accumulate(map(count_line_ends, spaces), initial=first_line))[1:-1]
-
-
-def with_final_newline(tokens: Sequence[Token]) -> tuple[Token, ...]:
-    """Where a file does not say what follows its last word, the text ends as a line does."""
-    return (*tokens[:-1], tokens[-1]._replace(space_after="\n")) if tokens else ()
-
-
-def ends_paragraph(token: Token) -> bool:
-    """Whether a blank line follows this token."""
-    return len(token.space_after) > 0 and _BLANK_LINE.search(token.space_after) is not None
+        if seems_to_end or end in ends or end == len(tokens):
+            yield Sentence(start, end, paragraph)
+            start, after_full_stop = end, False
+            paragraph += ends_paragraph(token)
 
 
 @cache
@@ -102,23 +101,34 @@ def _cut(spans: Iterable[tuple[int, int]], edges: list[int]) -> Iterator[tuple[i
         yield from pairwise([start, *inside, end])
 
 
-def split_sentences(
-    tokens: Sequence[Token], ends: Collection[int] = (), by_rule: bool = True
-) -> Iterator[Sentence]:
-    """Sentences that end at the positions in `ends`, and wherever the rules find an end."""
-    start = paragraph = 0
-    after_full_stop = False
-    for end, token in enumerate(tokens, 1):
-        if token.word not in _CLOSERS:
-            after_full_stop = _FULL_STOP.fullmatch(token.word) is not None
-        following = tokens[end].word if end < len(tokens) else ""
-        seems_to_end = by_rule and (
-            ends_paragraph(token)
-            or (after_full_stop and token.space_after and not following[:1].islower())
-            or (following in _BULLETS and "\n" in token.space_after)
-            or end - start == MAX_SENTENCE_TOKENS
+# For the other formats
+
+
+def check_size(text: str, name: str) -> None:
+    """Refuse a text that is past the limit."""
+    if len(text) > MAX_CHARACTERS:
+        raise CoreflibError(
+            f"{name}: {len(text):,} characters is past the limit of {MAX_CHARACTERS:,}. "
+            "Split the text into parts."
         )
-        if seems_to_end or end in ends or end == len(tokens):
-            yield Sentence(start, end, paragraph)
-            start, after_full_stop = end, False
-            paragraph += ends_paragraph(token)
+
+
+def token_starts(document: Document) -> list[int]:
+    """The offset of each token in the document's text."""
+    return [document.characters(at, at + 1)[0] for at in range(len(document.tokens))]
+
+
+def token_lines(document: Document, first_line: int = 1) -> list[int]:
+    """The line of each token in the document's text."""
+    spaces = [document.space_before, *(token.space_after for token in document.tokens)]
+    return list(accumulate(map(count_line_ends, spaces), initial=first_line))[1:-1]
+
+
+def with_final_newline(tokens: Sequence[Token]) -> tuple[Token, ...]:
+    """Where a file does not say what follows its last word, the text ends as a line does."""
+    return (*tokens[:-1], tokens[-1]._replace(space_after="\n")) if tokens else ()
+
+
+def ends_paragraph(token: Token) -> bool:
+    """Whether a blank line follows this token."""
+    return len(token.space_after) > 0 and _BLANK_LINE.search(token.space_after) is not None

@@ -9,6 +9,7 @@ relations between spans whose layer or label is named for coreference.
 """
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -59,12 +60,12 @@ def read(text: str, source: str = "<text>") -> list[Document]:
         " ".join(str(row.span[1] - row.span[0]) for row in sentence)
         for _, sentence in groupby(words, lambda row: row.id.partition("-")[0])
     )
-    document = marks.split_text(story, source, marked, layout)
+    document, mentions = marks.split_text(story, source, marked, layout)
     index_of = {name: index for index, name in enumerate(covered)}
     groups = transitive_closure(index_of.values(), [(index_of[a], index_of[b]) for a, b in links])
-    chains = marks.chains(marks.mentions(document, marked, source), groups)
+    chains = marks.chains(mentions, groups)
     starts = [row.span[0] for row in words]
-    places = [words[marks.word_at(starts, at)].line for at in token_starts(document)]
+    places = [words[bisect_right(starts, at) - 1].line for at in token_starts(document)]
     return [replace(document, chains=chains, name="", origin=Origin(source, "webanno", places))]
 
 

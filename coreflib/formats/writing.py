@@ -1,7 +1,4 @@
-"""What each format can hold, and the warnings for what it cannot.
-
-What the bracketed formats share: which brackets open and close at each token.
-"""
+"""What the writers share: warning of what a format cannot hold, and putting brackets in order."""
 
 import warnings
 from collections import Counter, defaultdict
@@ -11,8 +8,6 @@ from typing import Generic, TypeVar
 
 from coreflib.document import Document, syntactic_head, without_crossings
 from coreflib.errors import CoreflibWarning
-
-# MERGED formats.losses
 
 _GAPS, _ZEROS, _HEADS = "gaps in mentions", "zeros", "the heads of mentions"
 _LINKS, _LABELS = "bridging and split antecedents", "labels on mentions"
@@ -59,10 +54,8 @@ def warn_of_annotation(documents: Sequence[Document], format: str) -> None:
 def warn_of_layers(documents: Sequence[Document], format: str) -> None:
     """Warn of what the format cannot say about the text: its syntax, speakers and layout."""
     for document in documents:
-        if document.origin.key:
-            warn_of_loss(
-                document.name, format, "a key beside the predictions", len(document.origin.key)
-            )
+        key = document.origin.key or ()
+        warn_of_loss(document.name, format, "a key beside the predictions", len(key))
     present = {layer for document in documents for layer in _layers(document)}
     lost = [layer for layer, held in _HELD_BY.items() if layer in present and format not in held]
     if lost and format != "conllu":
@@ -104,7 +97,7 @@ def _layers(document: Document) -> list[str]:
     return [layer for layer, is_there in has.items() if is_there]
 
 
-# MERGED formats.nesting
+# Brackets
 
 Label = TypeVar("Label")
 
@@ -127,7 +120,7 @@ def edges_by_position(spans: Iterable[tuple[int, int, Label]]) -> dict[int, Edge
         else:
             edges[start].opening.append(label)
             edges[end - 1].closing.insert(0, label)
-    return dict(edges)
+    return edges
 
 
 def numbered_spans(document: Document) -> list[tuple[int, int, int]]:

@@ -22,6 +22,7 @@ from coreflib.document import (
     Sentence,
     Token,
     Zero,
+    chain_index,
     transitive_closure,
 )
 from coreflib.errors import CoreflibWarning, FormatError
@@ -66,9 +67,8 @@ def _tables(text: str, source: str) -> list[list[_Row]]:
         if not line.strip() or line.startswith("#"):
             block += not line.strip()
             continue
-        cells = [
-            cell.strip() for cell in line.strip().split("\t" if "\t" in line.strip() else None)
-        ]
+        line = line.strip()
+        cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
         if not tables or is_header(line):
             columns = [cell.lower() for cell in cells]
             if missing := [name for name in _NEEDED if name not in columns]:
@@ -99,7 +99,7 @@ class _Builder:
         links = list(self._links(rows))
         linked = sorted({mention for link in links for mention in link[:2]})
         chains = transitive_closure(linked, [link[:2] for link in links if link[2] != "holo"])
-        chain_of = {mention: index for index, chain in enumerate(chains) for mention in chain}
+        chain_of = chain_index(chains)
         if self.loose:
             problem = f"a head or link leads nowhere, and is left out ({len(self.loose)} in all)."
             warnings.warn(f"{self.source}:{min(self.loose)}: {problem}", LooseEnds, stacklevel=2)

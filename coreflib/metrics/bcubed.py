@@ -4,26 +4,12 @@ A mention that the other side lacks earns nothing, as in the reference scorer (P
 
 >>> b_cubed([{"a", "b", "c"}], [{"a", "b"}, {"c"}])
 Score(recall=0.556, precision=1.000, f1=0.714)
-
-Other treatments of *twinless* mentions, which only one side has.
-
-B³ and CEAF were defined for a response with the key's own mentions. Today a twinless mention simply
-earns nothing (Pradhan et al. 2014). Papers from before then each made a choice of their own, and
-their scores can be compared only with scores that make the same one.
-
->>> key, response = [{"a", "b", "c"}], [{"a", "b", "x"}, {"y"}]
->>> b_cubed_all(key, response)
-Score(recall=0.556, precision=0.667, f1=0.606)
->>> b_cubed_zero(key, response)
-Score(recall=0.444, precision=1.000, f1=0.615)
 """
 
 from collections.abc import Iterator
 
 from coreflib.document import chain_index
 from coreflib.metrics.counts import Counts, Partition, Score, Term, cut
-
-# MERGED metrics.bcubed
 
 
 def b_cubed(key: Partition, response: Partition) -> Score:
@@ -40,26 +26,35 @@ def b_cubed(key: Partition, response: Partition) -> Score:
     return Score(Counts.of(shares(key, response)), Counts.of(shares(response, key)))
 
 
-# MERGED metrics.twinless
+# B³ and CEAF were defined for a response with the key's own mentions. Before Pradhan et al., papers
+# made their own choices for *twinless* mentions, which only one side has. Their scores can be
+# compared only with scores that make the same choice.
 
 
 def b_cubed_all(key: Partition, response: Partition) -> Score:
-    """B³-all (Stoyanov et al. 2009): a twinless mention counts as alone on the other side."""
+    """B³-all (Stoyanov et al. 2009): a twinless mention counts as alone on the other side.
+
+    >>> b_cubed_all([{"a", "b", "c"}], [{"a", "b", "x"}, {"y"}])
+    Score(recall=0.556, precision=0.667, f1=0.606)
+    """
     plain = b_cubed(key, response)
-    return Score(
-        Counts.of(_with_itself(plain.recall_counts)),
-        Counts.of(_with_itself(plain.precision_counts)),
-    )
+    return Score(_with_itself(plain.recall_counts), _with_itself(plain.precision_counts))
 
 
-def _with_itself(counts: Counts) -> Iterator[Term]:
-    for term in counts.terms:
+def _with_itself(counts: Counts) -> Counts:
+    def credited(term: Term) -> Term:
         together, chain = term.evidence
-        yield term if together else Term(term.subject, 1 / len(chain), 1, (term.subject, chain))
+        return term if together else Term(term.subject, 1 / len(chain), 1, (term.subject, chain))
+
+    return Counts.of(map(credited, counts.terms))
 
 
 def b_cubed_zero(key: Partition, response: Partition) -> Score:
-    """B³-0 (Stoyanov et al. 2009): the response loses all its twinless mentions."""
+    """B³-0 (Stoyanov et al. 2009): the response loses all its twinless mentions.
+
+    >>> b_cubed_zero([{"a", "b", "c"}], [{"a", "b", "x"}, {"y"}])
+    Score(recall=0.444, precision=1.000, f1=0.615)
+    """
     known = chain_index(key)
     trimmed = ([mention for mention in chain if mention in known] for chain in response)
     return b_cubed(key, [chain for chain in trimmed if chain])

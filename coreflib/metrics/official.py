@@ -5,14 +5,10 @@ scorer for the key's format would give: ufal/corefud-scorer for CoNLL-U, and oth
 scorer of Pradhan et al. (2014). `docs/scoring.md` has the differences in a table.
 
 On proper partitions they differ in one thing only: when BLANC leaves out a class of link.
-
-MUC, B³ and BLANC as an official scorer counts them, where that is not as the papers do.
-
-All but the first matter only if a mention is listed twice. `conventions.py` chooses among them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import dataclass
 
 from coreflib.document import chain_index
@@ -22,7 +18,38 @@ from coreflib.metrics.ceaf import overlaps
 from coreflib.metrics.counts import Counts, Partition, Score, homes
 from coreflib.metrics.muc import muc
 
-# MERGED metrics.official
+Metric = Callable[[Partition, Partition], Score]
+
+ADVICE = {  # by scorer, for the warning that lists repeated mentions
+    "corefud": "As in the CorefUD scorer, a mention counts once in each chain that lists it.",
+    "reference": "As in the reference scorer, a key mention stays only in the first response chain "
+    "that lists it, and all other copies count.",
+}
+
+
+def own_metrics(scorer: str, has_repeats: bool) -> dict[str, Metric]:
+    """The metrics that take the place of the textbook's, for "corefud" or "reference"."""
+    if scorer == "corefud":
+        return {"blanc": _blanc_counted_in_the_key} if has_repeats else {}
+    if not has_repeats:
+        return {"blanc": _blanc_of_the_keys_classes}
+    return {
+        "muc": _muc_counted_in_the_response,
+        "bcub": _b_cubed_counted_in_the_response,
+        "blanc": _blanc_of_distinct_links,
+    }
+
+
+def without_later_copies(key: Partition, response: Partition) -> list[list[Hashable]]:
+    """The response as the reference scorer takes it, with each key mention at most once."""
+    known, seen = chain_index(key), set()
+    kept: list[list[Hashable]] = [[] for _ in response]
+    for chain, mentions in zip(kept, response, strict=True):
+        for mention in mentions:
+            if mention not in seen or mention not in known:
+                chain.append(mention)
+            seen.add(mention)
+    return [chain for chain in kept if chain]
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,13 +60,13 @@ class _ReferenceBlanc(Blanc):
         return bool(links.recall_counts.denominator)
 
 
-def blanc_of_the_keys_classes(key: Partition, response: Partition) -> Score:
+def _blanc_of_the_keys_classes(key: Partition, response: Partition) -> Score:
     """Only the classes of link that the key has are averaged."""
     plain = blanc(key, response)
     return _ReferenceBlanc(plain.recall_counts, plain.precision_counts, plain.non_coreference)
 
 
-def blanc_counted_in_the_key(key: Partition, response: Partition) -> Score:
+def _blanc_counted_in_the_key(key: Partition, response: Partition) -> Score:
     """The numerators of recall serve for precision too."""
     plain = blanc(key, response)
     within, between = (
@@ -49,14 +76,14 @@ def blanc_counted_in_the_key(key: Partition, response: Partition) -> Score:
     return Blanc(within.recall_counts, within.precision_counts, between)
 
 
-def muc_counted_in_the_response(key: Partition, response: Partition) -> Score:
+def _muc_counted_in_the_response(key: Partition, response: Partition) -> Score:
     """The numerator of precision serves for recall too."""
     plain = muc(key, response)
     recall = Counts(plain.precision_counts.numerator, plain.recall_counts.denominator)
     return Score(recall, plain.precision_counts)
 
 
-def b_cubed_counted_in_the_response(key: Partition, response: Partition) -> Score:
+def _b_cubed_counted_in_the_response(key: Partition, response: Partition) -> Score:
     """Each response mention is compared with the last key chain that lists it."""
     last, shared = chain_index(key), overlaps([set(chain) for chain in key], response)
     places = [(last[m], r) for r, chain in enumerate(response) for m in chain if m in last]
@@ -67,7 +94,7 @@ def b_cubed_counted_in_the_response(key: Partition, response: Partition) -> Scor
     )
 
 
-def blanc_of_distinct_links(key: Partition, response: Partition) -> Score:
+def _blanc_of_distinct_links(key: Partition, response: Partition) -> Score:
     """Links form sets, and two copies of a mention make a link from it to itself."""
     in_key = homes(key)
     common = sum(_pairs_together(in_key[m] for m in chain if m in in_key) for chain in response)
@@ -114,69 +141,3 @@ def _denominators(score: Score) -> tuple[float, float]:
 
 def _score(common: float, in_key: float, in_response: float) -> Score:
     return Score(Counts(common, in_key), Counts(common, in_response))
-
-
-# MERGED metrics.conventions
-
-Metric = Callable[[Partition, Partition], Score]
-
-
-class Conventions:
-    """What a scorer does with repeated mentions. By itself, this class does nothing with them."""
-
-    name = ""
-    advice = ""  # for the warning that lists them
-
-    def as_read(self, chains: Partition) -> Partition:
-        """One side, before singletons are dropped."""
-        return chains
-
-    def as_matched(self, key: Partition, response: Partition) -> Partition:
-        """The response, once its mentions have been matched with the key's."""
-        return response
-
-    def metrics(self, has_repeats: bool) -> Mapping[str, Metric]:
-        """The metrics that take the place of the textbook's."""
-        return {}
-
-
-class CorefUD(Conventions):
-    """The scorer of the CRAC shared tasks."""
-
-    name = "corefud"
-    advice = "As in the CorefUD scorer, a mention counts once in each chain that lists it."
-
-    def as_read(self, chains: Partition) -> Partition:
-        return [list(dict.fromkeys(chain)) for chain in chains]
-
-    def metrics(self, has_repeats: bool) -> Mapping[str, Metric]:
-        return {"blanc": blanc_counted_in_the_key} if has_repeats else {}
-
-
-class Reference(Conventions):
-    """The scorer of the CoNLL-2011 and 2012 shared tasks."""
-
-    name = "reference"
-    advice = (
-        "As in the reference scorer, a key mention stays only in the first response chain that "
-        "lists it, and all other copies count."
-    )
-
-    def as_matched(self, key: Partition, response: Partition) -> Partition:
-        known, seen = chain_index(key), set()
-        kept: list[list[Hashable]] = [[] for _ in response]
-        for chain, mentions in zip(kept, response, strict=True):
-            for mention in mentions:
-                if mention not in seen or mention not in known:
-                    chain.append(mention)
-                seen.add(mention)
-        return [chain for chain in kept if chain]
-
-    def metrics(self, has_repeats: bool) -> Mapping[str, Metric]:
-        if not has_repeats:
-            return {"blanc": blanc_of_the_keys_classes}
-        return {
-            "muc": muc_counted_in_the_response,
-            "bcub": b_cubed_counted_in_the_response,
-            "blanc": blanc_of_distinct_links,
-        }

@@ -1,34 +1,4 @@
-"""The three bridging scores of the Universal Anaphora scorer (Yu et al. 2022), with exact spans.
-
-*Recognition* asks only for the anaphor. The *mention* score also wants the very anchor that the key
-names, and the *entity* score accepts any mention of that anchor's chain.
-
->>> scores = bridging_scores({"the deck": "it"}, {"the deck": "a ferry"}, [{"a ferry", "it"}])
->>> {name: score.f1 for name, score in scores.items()}
-{'recognition': 1.0, 'mention': 0.0, 'entity': 1.0}
-
-Discourse deixis as a layer of chains, each a clause and the phrase that refers to it.
-
-The Universal Anaphora scorer (Yu et al. 2022) keeps deixis in a layer of its own, and gives that to
-the usual metrics. GUM has clauses in its ordinary chains, so we take the layer out of those. An
-antecedent is always one span here, where that scorer also allows a set of utterances.
-
-Chains with split antecedents, as the Universal Anaphora scorer treats them (Paun et al. 2022).
-
-The set that *they* refers to is one more element of its chain, and can be partly right. Its members
-are whole chains, so two sets are compared by the metric itself. The key's sets are paired with the
-response's, one to one, and a pair then counts as that fraction of a shared mention.
-
-Write a set as a frozenset with a mention of each member. BLANC is left out.
-
->>> people = [{"Una"}, {"Tom"}, {"Ivo"}]
->>> key = [*people, {"they", frozenset({"Una", "Tom"})}]
->>> response = [*people, {"they", frozenset({"Una", "Ivo"})}]
->>> split_antecedent_score(key, response, "ceafe", only_sets=True)
-Score(recall=0.500, precision=0.500, f1=0.500)
->>> split_antecedent_score(key, response, "ceafe")
-Score(recall=0.938, precision=0.938, f1=0.938)
-"""
+"""Scores for anaphora other than identity, after the Universal Anaphora scorer (Yu et al. 2022)."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
@@ -41,13 +11,19 @@ from coreflib.metrics.ceaf import Pair, best_alignment, overlaps
 from coreflib.metrics.counts import Counts, Partition, Score, pairs_in
 from coreflib.metrics.scoring import mention_detection
 
-# MERGED metrics.bridging
-
 Anchors = Mapping[Any, Hashable]
 
 
 def bridging_scores(key: Anchors, response: Anchors, chains: Partition) -> dict[str, Score]:
-    """Each side gives the anchor of each of its anaphors. `chains` are the key's."""
+    """Three scores, by exact spans. A side gives its anaphors' anchors. `chains` are the key's.
+
+    *Recognition* asks only for the anaphor. The *mention* score also wants the very anchor that the
+    key names, and the *entity* score accepts any mention of that anchor's chain.
+
+    >>> scores = bridging_scores({"the deck": "it"}, {"the deck": "a ferry"}, [{"a ferry", "it"}])
+    >>> {name: score.f1 for name, score in scores.items()}
+    {'recognition': 1.0, 'mention': 0.0, 'entity': 1.0}
+    """
     first = {m: next(iter(chains[index])) for m, index in chain_index(chains).items()}
 
     def by_entity(side: Anchors) -> list[Hashable]:
@@ -60,11 +36,13 @@ def bridging_scores(key: Anchors, response: Anchors, chains: Partition) -> dict[
     }
 
 
-# MERGED metrics.deixis
-
-
 def deixis_layer(document: Document) -> Document:
-    """Each phrase that comes next after a clause in a chain, with that clause, ready to `score`."""
+    """Each mention that comes next after a clause in a chain, with that clause, ready to `score`.
+
+    The Universal Anaphora scorer keeps discourse deixis in a layer of its own, and gives that to
+    the usual metrics. GUM has clauses in its ordinary chains, so we take the layer out of those.
+    An antecedent is always one span here, where that scorer also allows a set of utterances.
+    """
     if not document.has_dependencies:
         raise CoreflibError(f"{document.name} is not parsed. Call coreflib.parse() on it first.")
     return document.with_chains(
@@ -84,16 +62,27 @@ def _is_clause(document: Document, mention: Mention) -> bool:
     return "cop" in relations or (is_verb and "det" not in relations)
 
 
-# MERGED metrics.split_antecedents
-
-METRICS = ("muc", "bcub", "ceafm", "ceafe", "lea")
-
-
 def split_antecedent_score(
     key: Partition, response: Partition, metric: str = "lea", *, only_sets: bool = False
 ) -> Score:
-    """Score the chains, or `only_sets`, which asks nothing about whose antecedent each set is."""
-    check_choice("metric", metric, METRICS)
+    """Score chains with split antecedents (Paun et al. 2022), by any metric but BLANC.
+
+    The set that *they* refers to is one more element of its chain, and can be partly right. Its
+    members are whole chains, so two sets are compared by the metric itself. The key's sets are
+    paired with the response's, one to one, and a pair then counts as that fraction of a shared
+    mention. `only_sets` asks nothing about whose antecedent each set is.
+
+    Write a set as a frozenset with a mention of each member.
+
+    >>> people = [{"Una"}, {"Tom"}, {"Ivo"}]
+    >>> key = [*people, {"they", frozenset({"Una", "Tom"})}]
+    >>> response = [*people, {"they", frozenset({"Una", "Ivo"})}]
+    >>> split_antecedent_score(key, response, "ceafe", only_sets=True)
+    Score(recall=0.500, precision=0.500, f1=0.500)
+    >>> split_antecedent_score(key, response, "ceafe")
+    Score(recall=0.938, precision=0.938, f1=0.938)
+    """
+    check_choice("metric", metric, ("muc", "bcub", "ceafm", "ceafe", "lea"))
     (key, key_sets), (response, response_sets) = _with_sets(key), _with_sets(response)
     compared = {
         (k, r): _score(key_set, response_set, metric, {}, within_sets=True)

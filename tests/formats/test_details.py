@@ -8,9 +8,9 @@ import pytest
 import coreflib
 from coreflib import CoreflibError, Document, Mention, formats
 from coreflib.corpora import example
-from coreflib.document import as_keys
 from coreflib.errors import CoreflibWarning, FormatError
 from coreflib.language.dependencies import Dependencies
+from coreflib.metrics.matching import as_keys
 
 PIECES = {
     "doc_key": "nw/wsj/00/wsj_0001_2",

@@ -1,6 +1,7 @@
 """Head and partial match, and zeros."""
 
 from dataclasses import replace
+from importlib import import_module
 
 import pytest
 
@@ -58,11 +59,11 @@ def test_which_mentions_match(response, matches):
     assert found == matches.split()
 
 
-@pytest.mark.parametrize("largest_matrix", [matching._LARGEST_MATRIX, 0])
+@pytest.mark.parametrize("largest_matrix", [1000, 0])
 def test_among_rivals_the_same_words_win_then_the_larger_then_the_earlier(
     monkeypatch, largest_matrix
 ):
-    monkeypatch.setattr(matching, "_LARGEST_MATRIX", largest_matrix)
+    monkeypatch.setattr(import_module("coreflib.metrics.ceaf"), "_LARGEST_MATRIX", largest_matrix)
     key = span(1, 5, 2)
     assert twin(key, span(0, 6, 2), key, match="head") == key
     assert twin(key, span(2, 3, 2), span(2, 5, 2), match="partial") == Mention(2, 5)

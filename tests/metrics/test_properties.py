@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from importlib import import_module
 from itertools import combinations, permutations
 
 import numpy as np
@@ -128,7 +129,9 @@ def test_blanc_equals_listing_every_link(key, response):
 @pytest.mark.parametrize(
     "values", [[1, 2], [1 / n for n in range(1, 40)]], ids=["ties", "few ties"]
 )
-def test_large_alignments_equal_the_dense_solver(size, pairs, values):
+@pytest.mark.parametrize("largest_matrix", [10**8, 0], ids=["dense", "sparse"])
+def test_large_alignments_equal_the_dense_solver(size, pairs, values, largest_matrix, monkeypatch):
+    monkeypatch.setattr(import_module("coreflib.metrics.ceaf"), "_LARGEST_MATRIX", largest_matrix)
     chance = random.Random(size)
     places = [(chance.randrange(size), chance.randrange(size)) for _ in range(pairs)]
     worth = {place: chance.choice(values) for place in places}

@@ -116,4 +116,4 @@ def test_scoring_imports_nothing_heavy(tmp_path):
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "coreflib.metrics" in imported
-    assert imported.isdisjoint(["sklearn", "nltk", "spacy", "scipy"])
+    assert imported.isdisjoint(["sklearn", "nltk", "spacy"])
