@@ -82,9 +82,10 @@ def test_text_without_pronouns_is_refused(model):
         model.fit("The boat sank.")
 
 
-def test_self_training_takes_unlabelled_documents_as_more_text():
-    apart = SelfTraining().fit(texts()[:5], unlabelled=texts()[5])
-    assert apart.learned() == SelfTraining().fit(texts()).learned()
+@pytest.mark.parametrize("kind", [SelfTraining, PronounEM])
+def test_unlabelled_documents_are_more_text(kind):
+    apart = kind().fit(texts()[:5], unlabelled=texts()[5])
+    assert apart.learned() == kind().fit(texts()).learned()
 
 
 def test_self_training_follows_the_papers_steps():
@@ -144,7 +145,8 @@ def test_em_never_lowers_the_likelihood(informed, factors):
 def test_the_cases_of_the_papers_first_figure():
     text = "When the president entered the arena with his family, he was cheered."
     quoted = 'The bell rang. It said "ding".'
-    his, he, *rest = PronounEM()._training_cases([coreflib.parse(t) for t in (text, quoted) * 2])
+    model = PronounEM()
+    his, he, *rest = model._training_cases(model.training_texts([text, quoted] * 2))
     assert (his.pronoun, his.words) == ("he", ("arena", "president"))
     assert (he.pronoun, he.words) == ("he", ("family", "he", "arena", "president"))
     assert "family" in his.context and "cheer" in he.context
@@ -269,3 +271,11 @@ def test_the_steps_of_em_name_bad_input():
         m_step([case], [[1]])
     with pytest.raises(CoreflibError, match="Did you mean 'pronoun'"):
         e_step(m_step([case], [[0.5, 0.5]]), case, ["pronouns"])
+
+
+def test_co_training_gives_the_pair_scores_that_it_clusters():
+    model = CoTraining(rounds=0).fit(texts()[:2], unlabelled=[])
+    phrases, scores = model.pair_scores(texts()[5])
+    links = model.clustering(scores, model.threshold).links
+    made = {d.anaphor: d.antecedent for d in model.predict(texts()[5]).decisions if d.antecedent}
+    assert made and made == {phrases[j].mention: phrases[i].mention for j, i in links.items()}
