@@ -1,4 +1,4 @@
-"""Ge, Hale & Charniak (1998): count how often each clue was right, and multiply.
+"""Ge, Hale & Charniak (1998): count how often each feature was right, and multiply.
 
 Hobbs's search proposes candidates, with no test of agreement. Four factors, each estimated from a
 labelled corpus and assumed independent of the others, then give a candidate its probability:
@@ -25,8 +25,6 @@ unchecked, and the smoothing and the bands of counts are ours. Departures:
 >>> from coreflib.corpora import example
 >>> Ge().fit(coreflib.load("classroom", "train", sample=12)).predict(example("aunt"))
 Marta = She
-
-The counts behind the model of Ge, Hale & Charniak, and the probabilities that they give.
 """
 
 from collections import Counter
@@ -48,16 +46,16 @@ from coreflib.rules.hobbs import Forest, hobbs_search
 from coreflib.rules.salience.lappin_leass import by_product, highest_score
 from coreflib.storage import stored
 
-# MERGED rules.salience.ge_tables
-
 MOST_CANDIDATES = 15
 
+_FACTORS = ("distance", "gender", "head", "mentions")
+_LOOKBACK = 20
 _SLOT_DOUBT = 1000  # slots are sparse, so a word's overall frequency is slow to give way
 _WORD_DOUBT = 2
 _NAMES = ("distance", "word", "agreement", "slot", "mentions")
 
 
-class Clues(NamedTuple):
+class Features(NamedTuple):
     """What the model is told about one candidate for one pronoun."""
 
     pronoun: NounPhrase
@@ -102,38 +100,129 @@ class Tables:
         seen = getattr(self, table).get(context, {}).get(outcome, 0)
         return (seen + doubt * prior) / (self.totals[table, context] + doubt)
 
-    def factors(self, clues: Clues) -> dict[str, float]:
+    def factors(self, features: Features) -> dict[str, float]:
         """The four factors for one candidate."""
-        pronoun, head = pronoun_class(clues.pronoun), _word(clues.phrase)
-        by_agreement = self.probability("agreement", pronoun, _guess(clues.phrase), 1 / 4, 1)
+        pronoun, head = pronoun_class(features.pronoun), _word(features.phrase)
+        by_agreement = self.probability("agreement", pronoun, _guess(features.phrase), 1 / 4, 1)
         anywhere = self.probability("slot", head, "", 1 / (self.totals["slot", ""] + 1), 1)
         return {
             "distance": self.probability(
-                "distance", str(clues.distance), "", 1 / MOST_CANDIDATES, MOST_CANDIDATES
+                "distance", str(features.distance), "", 1 / MOST_CANDIDATES, MOST_CANDIDATES
             ),
             "gender": self.probability("word", pronoun, head, by_agreement, _WORD_DOUBT),
-            "head": self.probability("slot", head, clues.slot, anywhere, _SLOT_DOUBT) / anywhere,
-            "mentions": self.probability("mentions", "right", _band(clues.mention_count), 1 / 2, 2),
+            "head": self.probability("slot", head, features.slot, anywhere, _SLOT_DOUBT) / anywhere,
+            "mentions": self.probability(
+                "mentions", "right", _band(features.mention_count), 1 / 2, 2
+            ),
         }
 
-    def count_pronoun(self, proposals: Sequence[Clues], right: Sequence[Clues]) -> None:
+    def count_pronoun(self, proposals: Sequence[Features], right: Sequence[Features]) -> None:
         """Learn from one pronoun. Its antecedent is the first of the proposals that are right."""
         antecedent, pronoun = right[0], pronoun_class(right[0].pronoun)
         self.add("distance", "", str(antecedent.distance))
         self.add("word", _word(antecedent.phrase), pronoun)
         self.add("agreement", _guess(antecedent.phrase), pronoun)
-        for clues in proposals:
-            outcome = "right" if clues in right else "wrong"
-            self.add("mentions", _band(clues.mention_count), outcome)
+        for features in proposals:
+            outcome = "right" if features in right else "wrong"
+            self.add("mentions", _band(features.mention_count), outcome)
 
     def count_slots(self, document: Document, phrases: Sequence[NounPhrase]) -> None:
         """Learn which words stand where. The empty context counts them wherever they stand."""
         for phrase in phrases:
             self.add("slot", "", _word(phrase))
-            self.add("slot", slot_of(document, phrase), _word(phrase))
+            self.add("slot", _slot(document, phrase), _word(phrase))
 
 
-def slot_of(document: Document, phrase: NounPhrase) -> str:
+@dataclass(kw_only=True, eq=False, repr=False)
+class Ge(LearnedResolver):
+    """Resolves third-person pronouns by probability. `factors` can be changed after training."""
+
+    mentions: MentionSource = "parser"
+    factors: Sequence[str] = _FACTORS
+
+    tables_: Tables = stored(inline=True)
+
+    def check_settings(self) -> None:
+        check_names("factor", self.factors, _FACTORS)
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
+        self.tables_ = Tables()
+        for text in texts:
+            document, phrases, chain_at = text.document, text.phrases, _chains_by_head(text.key)
+            self.tables_.count_slots(document, phrases)
+            reader = _Reader(document, phrases)
+            for pronoun, proposals in reader:
+                chain = chain_at.get(pronoun.head)
+                right = [c for c in proposals if chain_at.get(c.phrase.head, -1) == chain]
+                if right:
+                    self.tables_.count_pronoun(proposals, right)
+                    reader.link(pronoun, right[0].phrase.mention)
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        reader = _Reader(document, phrases)
+        for pronoun, proposals in reader:
+            factors = [self.tables_.factors(features) for features in proposals]
+            candidates = by_product(
+                [features.phrase for features in proposals], factors, self.factors
+            )
+            decision = highest_score(pronoun, candidates, "the most probable")
+            reader.link(pronoun, decision.antecedent)
+            yield decision
+
+
+# From a document to its features
+
+
+class _Reader:
+    """Goes through a document's pronouns, and counts how often each entity has been mentioned."""
+
+    def __init__(self, document: Document, phrases: Sequence[NounPhrase]) -> None:
+        self.document, self.phrases = document, phrases
+        self.forest = Forest(document, phrases)
+        self.entity = {p.mention: _label(p) for p in phrases}
+        self.counts: Counter[object] = Counter()
+
+    def __iter__(self) -> Iterator[tuple[NounPhrase, list[Features]]]:
+        pronouns = {pronoun.mention for pronoun in pronouns_among(self.phrases)}
+        for phrase in self.phrases:
+            if phrase.mention in pronouns:
+                yield phrase, list(self._proposals(phrase))
+            self.counts[self.entity[phrase.mention]] += 1
+
+    def link(self, pronoun: NounPhrase, antecedent: Mention | None) -> None:
+        """Let a pronoun count as a mention of its antecedent's entity."""
+        if antecedent is not None:
+            self.entity[pronoun.mention] = self.entity[antecedent]
+
+    def _proposals(self, pronoun: NounPhrase) -> Iterator[Features]:
+        earlier = self.forest.before(pronoun.sentence, _LOOKBACK)
+        found = hobbs_search(self.forest.node_of(pronoun), earlier)
+        phrases = (proposal.phrase for proposal in self.forest.proposals(pronoun, found))
+        referring = islice((p for p in phrases if not p.non_referring), MOST_CANDIDATES)
+        slot = _slot(self.document, pronoun)
+        for place, phrase in enumerate(referring, 1):
+            yield Features(pronoun, slot, phrase, place, self.counts[self.entity[phrase.mention]])
+
+
+def _label(phrase: NounPhrase) -> object:
+    """What tells entities apart: the head, except that two *they*s need not be the same."""
+    stands_alone = phrase.kind == "pronoun" or phrase.is_coordination
+    return phrase.mention if stands_alone else phrase.head_lemma
+
+
+def _chains_by_head(document: Document) -> dict[int, int]:
+    syntax = Dependencies(document)
+    return {
+        syntax.head(mention): index
+        for index, chain in enumerate(document.chains)
+        for mention in chain
+        if mention.end > mention.start
+    }
+
+
+def _slot(document: Document, phrase: NounPhrase) -> str:
     """Where a phrase stands, such as "obj of eat"."""
     governor = "" if phrase.governor is None else document.tokens[phrase.governor].lemma.lower()
     return f"{phrase.relation} of {governor}"
@@ -154,93 +243,3 @@ def _guess(phrase: NounPhrase) -> str:
 def _band(mention_count: int) -> str:
     """Counts are pooled as up to 1, 2, up to 4, up to 8, up to 16, and more."""
     return str(next((top for top in (1, 2, 4, 8, 16) if mention_count <= top), "more"))
-
-
-# MERGED rules.salience.ge
-
-_FACTORS = ("distance", "gender", "head", "mentions")
-_LOOKBACK = 20
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class Ge(LearnedResolver):
-    """Resolves third-person pronouns by probability. `factors` can be changed after training."""
-
-    mentions: MentionSource = "parser"
-    factors: Sequence[str] = _FACTORS
-
-    tables_: Tables = stored(inline=True)
-
-    def check_settings(self) -> None:
-        check_names("factor", self.factors, _FACTORS)
-
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterator[Decision]:
-        reader = Reader(document, phrases)
-        for pronoun, proposals in reader:
-            factors = [self.tables_.factors(clues) for clues in proposals]
-            candidates = by_product([clues.phrase for clues in proposals], factors, self.factors)
-            decision = highest_score(pronoun, candidates, "the most probable")
-            reader.link(pronoun, decision.antecedent)
-            yield decision
-
-    def learn(self, texts: Sequence[TrainingText]) -> None:
-        self.tables_ = Tables()
-        for text in texts:
-            document, phrases, chain_at = text.document, text.phrases, _chains_by_head(text.key)
-            self.tables_.count_slots(document, phrases)
-            reader = Reader(document, phrases)
-            for pronoun, proposals in reader:
-                chain = chain_at.get(pronoun.head)
-                right = [c for c in proposals if chain_at.get(c.phrase.head, -1) == chain]
-                if right:
-                    self.tables_.count_pronoun(proposals, right)
-                    reader.link(pronoun, right[0].phrase.mention)
-
-
-class Reader:
-    """Goes through a document's pronouns, and counts how often each entity has been mentioned."""
-
-    def __init__(self, document: Document, phrases: Sequence[NounPhrase]) -> None:
-        self.document, self.phrases = document, phrases
-        self.forest = Forest(document, phrases)
-        self.entity = {p.mention: _label(p) for p in phrases}
-        self.counts: Counter[object] = Counter()
-
-    def __iter__(self) -> Iterator[tuple[NounPhrase, list[Clues]]]:
-        pronouns = {pronoun.mention for pronoun in pronouns_among(self.phrases)}
-        for phrase in self.phrases:
-            if phrase.mention in pronouns:
-                yield phrase, list(self._proposals(phrase))
-            self.counts[self.entity[phrase.mention]] += 1
-
-    def link(self, pronoun: NounPhrase, antecedent: Mention | None) -> None:
-        """Let a pronoun count as a mention of its antecedent's entity."""
-        if antecedent is not None:
-            self.entity[pronoun.mention] = self.entity[antecedent]
-
-    def _proposals(self, pronoun: NounPhrase) -> Iterator[Clues]:
-        earlier = self.forest.before(pronoun.sentence, _LOOKBACK)
-        found = hobbs_search(self.forest.node_of(pronoun), earlier)
-        phrases = (proposal.phrase for proposal in self.forest.proposals(pronoun, found))
-        referring = islice((p for p in phrases if not p.non_referring), MOST_CANDIDATES)
-        slot = slot_of(self.document, pronoun)
-        for place, phrase in enumerate(referring, 1):
-            yield Clues(pronoun, slot, phrase, place, self.counts[self.entity[phrase.mention]])
-
-
-def _label(phrase: NounPhrase) -> object:
-    """What tells entities apart: the head, except that two *they*s need not be the same."""
-    stands_alone = phrase.kind == "pronoun" or phrase.is_coordination
-    return phrase.mention if stands_alone else phrase.head_lemma
-
-
-def _chains_by_head(document: Document) -> dict[int, int]:
-    syntax = Dependencies(document)
-    return {
-        syntax.head(mention): index
-        for index, chain in enumerate(document.chains)
-        for mention in chain
-        if mention.end > mention.start
-    }
