@@ -1,23 +1,14 @@
 """Supervised clustering: pair scores that are trained for the partitions that they lead to.
 
-A resolver that scores a partition by adding up a linear score for each pair that it joins.
-
-What supervised clustering learns from: pairs with features, and the true partition. No text.
-
-Training a conditional model of partitions with the averaged perceptron (Collins 2002).
-
-Two resolvers that learn their pair scores from whole partitions.
+Each pair has a linear score, and a partition scores the sum over the pairs that it joins. The two
+resolvers differ in their learner: a perceptron, or a structural SVM. Each is its own baseline with
+`trained_on="pairs"`, where training judges each pair alone, and clustering comes only afterwards.
+`threshold` is taken from every score when resolving, so a negative one gives more links.
 
 Neither paper's full text was available, so no detail of theirs was checked. Both resolvers use our
-features, with a weight for each value and for each way that the two phrases can be pronouns or not.
-Only pairs within a window count, unless `window=None`. And all searching, in training too, is done
-by `heaviest_partition`, which is greedy on large components and then says so in the decisions.
-
-A structural SVM, trained by cutting planes (Tsochantaridis et al. 2004).
-
-It minimises `|w|² / 2 + cost * mean(slack)`. A document's slack is the most by which any answer's
-loss exceeds the truth's lead over it. There are far too many answers to list, so we keep only the
-*rivals* that were once the worst offenders, and solve the problem for those.
+features, with a weight for each value and for each way that the two mentions can be pronouns or
+not. Only pairs within a window count, unless `window=None`. And all searching, in training too, is
+done by `heaviest_partition`, which is greedy on large components and then says so in the decisions.
 """
 
 from collections.abc import Iterator, Sequence
@@ -43,8 +34,122 @@ from coreflib.storage import stored
 
 __all__ = ["Graph", "train_perceptron", "train_svm"]
 
+FEATURES = get_features(
+    *("str_match", "head_match", "alias", "pronoun_forms", "number", "gender", "name_clash"),
+    *("sent_dist", "word_inclusion", "modifier_clash", "person", "span", "same_governor"),
+    *("i_role", "i_determiner", "j_determiner", "j_which_pronoun", "compatible_between"),
+    *("same_participant", "i_confidence", "j_confidence"),
+)
+_KINDS = 4  # neither mention is a pronoun, the anaphor is, the antecedent is, or both are
+_SWEEPS = 50  # over the known rivals, which costs far less than a search for new ones
 
-# MERGED models.supervised.graphs
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class McCallumWellner(LearnedResolver):
+    """McCallum & Wellner (2004): a partition's probability is proportional to exp(its score).
+
+    The likelihood's gradient is the true partition's features less their average over all
+    partitions. The best partition stands in for that average, which makes the learner a
+    perceptron. So the scores rank partitions, but give no calibrated probabilities.
+    """
+
+    features: Sequence[Feature] = FEATURES
+    epochs: int = 15
+    trained_on: str = "partitions"
+    threshold: float = 0.0
+    window: int | None = 30
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
+
+    bins_: Bins = stored()
+    weights_: Array = stored(lambda self: (_KINDS * (self.bins_.size + 1),))
+    pair_filter = None
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
+        # 1. Make a graph of each text: its pairs, their features and the true partition.
+        self.bins_, graphs = _training_graphs(self, texts)
+        # 2. Cluster each, and move the weights from that answer towards the truth.
+        self.weights_ = train_perceptron(graphs, self.epochs, self.random_state)
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        # 1. Score each pair.
+        pairs, X, _ = candidate_pairs(self, document, phrases, self.knowledge_)
+        scores = _pair_scores(self, pairs, X)
+        # 2. Find the partition whose pairs' scores have the highest sum.
+        listed = scored_candidates(pairs, self.features, X, scores.values) if explain else None
+        return decisions(phrases, heaviest_partition(scores), listed)
+
+    def check_settings(self) -> None:
+        super().check_settings()
+        check_choice("`trained_on`", self.trained_on, ("partitions", "pairs"))
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class FinleyJoachims(LearnedResolver):
+    """Finley & Joachims (2005): the true partition must beat every other by that one's loss.
+
+    The loss is the share of pairs that are wrong; a loss based on MUC is not offered. Features are
+    divided by the number of pairs. `cost` is the SVM's C. It and `threshold` were chosen on OntoGUM
+    dev; the learner's own boundary is `threshold=0`, which links too little. On a large corpus the
+    epochs may run out before the optimum is reached.
+    """
+
+    features: Sequence[Feature] = FEATURES
+    epochs: int = 15
+    trained_on: str = "partitions"
+    threshold: float = -0.5
+    window: int | None = 30
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
+    cost: float = 30_000
+
+    bins_: Bins = stored()
+    weights_: Array = stored(lambda self: (_KINDS * (self.bins_.size + 1),))
+    pair_filter = None
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
+        # 1. Make a graph of each text: its pairs, their features and the true partition.
+        self.bins_, graphs = _training_graphs(self, texts)
+        # 2. Find small weights with which the truth beats its worst rivals by their loss.
+        self.weights_ = train_svm(graphs, self.cost, self.epochs, self.random_state)
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        pairs, X, _ = candidate_pairs(self, document, phrases, self.knowledge_)
+        scores = _pair_scores(self, pairs, X)
+        listed = scored_candidates(pairs, self.features, X, scores.values) if explain else None
+        return decisions(phrases, heaviest_partition(scores), listed)
+
+    def check_settings(self) -> None:
+        super().check_settings()
+        check_choice("`trained_on`", self.trained_on, ("partitions", "pairs"))
+
+
+def _pair_scores(model: Any, pairs: Pairs, X: Array) -> PairScores:
+    values = _indicators(model.bins_, pairs, X) @ model.weights_ - model.threshold
+    return PairScores(len(pairs.phrases), pairs.antecedents, pairs.anaphors, values)
+
+
+def _training_graphs(model: Any, texts: Sequence[TrainingText]) -> tuple[Bins, list["Graph"]]:
+    training = [each for each in training_pairs(model, texts) if len(each.pairs)]
+    bins, whole = Bins.of(np.vstack([t.X for t in training])), model.trained_on == "partitions"
+    return bins, [
+        Graph(pairs.antecedents, pairs.anaphors, _indicators(bins, pairs, X), y, whole)
+        for pairs, X, y, _ in training
+    ]
+
+
+def _indicators(bins: Bins, pairs: Pairs, X: Array) -> csr_array:
+    """The bins and a constant, moved into the block of columns for each pair's kind."""
+    is_pronoun = np.array([phrase.kind == "pronoun" for phrase in pairs.phrases], dtype=int)
+    kinds = 2 * is_pronoun[pairs.antecedents] + is_pronoun[pairs.anaphors]
+    return indicators(bins, X, kinds, _KINDS)
+
+
+# The learners, which know nothing of text
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,74 +195,6 @@ class Graph:
         return float(np.mean(answer != self.truth))
 
 
-# MERGED models.supervised.base
-
-FEATURES = get_features(
-    *("str_match", "head_match", "alias", "pronoun_forms", "number", "gender", "name_clash"),
-    *("sent_dist", "word_inclusion", "modifier_clash", "person", "span", "same_governor"),
-    *("i_role", "i_determiner", "j_determiner", "j_which_pronoun", "compatible_between"),
-    *("same_participant", "i_confidence", "j_confidence"),
-)
-_KINDS = 4  # neither phrase is a pronoun, the anaphor is, the antecedent is, or both are
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class PartitionResolver(LearnedResolver):
-    """A subclass writes `train`. `trained_on="pairs"` makes it its own baseline.
-
-    The learner then judges each pair alone in training, and the clustering comes only afterwards.
-    `threshold` is taken from every score when resolving, so a negative one gives more links.
-    """
-
-    features: Sequence[Feature] = FEATURES
-    epochs: int = 15
-    trained_on: str = "partitions"
-    threshold: float = 0.0
-    window: int | None = 30
-    mentions: MentionSource = "learned"
-    random_state: int | None = 0
-
-    bins_: Bins = stored()
-    weights_: Array = stored(lambda self: (_KINDS * (self.bins_.size + 1),))
-    pair_filter = None
-
-    def train(self, graphs: Sequence[Graph]) -> Array:
-        """One weight for each column of the graphs' rows."""
-        raise NotImplementedError
-
-    def learn(self, texts: Sequence[TrainingText]) -> None:
-        check_choice("`trained_on`", self.trained_on, ("partitions", "pairs"))
-        self.weights_ = self.train(self._graphs(texts))
-
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterator[Decision]:
-        pairs, rows, _ = candidate_pairs(self, document, phrases, self.knowledge_)
-        values = self._indicators(pairs, rows) @ self.weights_ - self.threshold
-        scores = PairScores(len(phrases), pairs.antecedents, pairs.anaphors, values)
-        listed = scored_candidates(pairs, self.features, rows, values) if explain else None
-        return decisions(phrases, heaviest_partition(scores), listed)
-
-    def _graphs(self, texts: Sequence[TrainingText]) -> list[Graph]:
-        training = training_pairs(self, texts)
-        self.bins_ = Bins.of(np.vstack([each.X for each in training]))
-        whole = self.trained_on == "partitions"
-        return [
-            Graph(p.antecedents, p.anaphors, self._indicators(p, rows), truth, whole)
-            for p, rows, truth, _ in training
-            if len(p)
-        ]
-
-    def _indicators(self, pairs: Pairs, rows: Array) -> csr_array:
-        """The bins and a constant, moved into the block of columns for each pair's kind."""
-        is_pronoun = np.array([phrase.kind == "pronoun" for phrase in pairs.phrases], dtype=int)
-        kinds = 2 * is_pronoun[pairs.antecedents] + is_pronoun[pairs.anaphors]
-        return indicators(self.bins_, rows, kinds, _KINDS)
-
-
-# MERGED models.supervised.perceptron
-
-
 def train_perceptron(graphs: Sequence[Graph], epochs: int, seed: int | None = 0) -> Array:
     """Cluster each document, and move the weights from that answer towards the truth."""
     check_bounds(epochs=epochs, graphs=len(graphs))
@@ -168,15 +205,16 @@ def train_perceptron(graphs: Sequence[Graph], epochs: int, seed: int | None = 0)
     return structured_perceptron(correction, len(graphs), graphs[0].rows.shape[1], epochs, seed)
 
 
-# MERGED models.supervised.svm
-
-_SWEEPS = 50  # over the known rivals, which costs far less than a search for new ones
-
-
 def train_svm(
     graphs: Sequence[Graph], cost: float, epochs: int, seed: int | None = 0, tolerance: float = 1e-4
 ) -> Array:
-    """Look for rivals until none is worse than the slack allows for, or the epochs run out."""
+    """A structural SVM, trained by cutting planes (Tsochantaridis et al. 2004).
+
+    It minimises `|w|² / 2 + cost * mean(slack)`. A document's slack is the most by which any
+    answer's loss exceeds the truth's lead over it. There are far too many answers to list, so we
+    keep only the *rivals* that were once the worst offenders, and solve the problem for those.
+    That goes on until no rival is worse than the slack allows for, or the epochs run out.
+    """
     check_bounds(epochs=epochs, graphs=len(graphs))
     if not 0 < cost < np.inf:
         raise CoreflibError(f"`cost` must be positive and finite, not {cost}.")
@@ -230,35 +268,3 @@ class _Rivals:
         self.shares[least] -= amount
         self.shares[most] += amount
         return amount * direction
-
-
-# MERGED models.supervised.resolvers
-
-
-class McCallumWellner(PartitionResolver):
-    """McCallum & Wellner (2004): a partition's probability is proportional to exp(its score).
-
-    The likelihood's gradient is the true partition's features less their average over all
-    partitions. The best partition stands in for that average, which makes the learner a
-    perceptron. So the scores rank partitions, but give no calibrated probabilities.
-    """
-
-    def train(self, graphs: Sequence[Graph]) -> Array:
-        return train_perceptron(graphs, self.epochs, self.random_state)
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class FinleyJoachims(PartitionResolver):
-    """Finley & Joachims (2005): the true partition must beat every other by that one's loss.
-
-    The loss is the share of pairs that are wrong; a loss based on MUC is not offered. Features are
-    divided by the number of pairs. `cost` is the SVM's C. It and `threshold` were chosen on OntoGUM
-    dev; the learner's own boundary is `threshold=0`, which links too little. On a large corpus the
-    epochs may run out before the optimum is reached.
-    """
-
-    cost: float = 30_000
-    threshold: float = -0.5
-
-    def train(self, graphs: Sequence[Graph]) -> Array:
-        return train_svm(graphs, self.cost, self.epochs, self.random_state)

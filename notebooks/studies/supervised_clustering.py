@@ -6,11 +6,10 @@ from typing import Any
 from coreflib.corpora import load
 from coreflib.experiments import evaluate
 from coreflib.models import FinleyJoachims, McCallumWellner
-from coreflib.models.supervised import PartitionResolver
 
 
 def _partitions_against_pairs(
-    kind: type[PartitionResolver], thresholds: Sequence[float]
+    kind: type[McCallumWellner | FinleyJoachims], thresholds: Sequence[float]
 ) -> dict[str, Any]:
     """One learner trained both ways. Each way gets its best threshold on dev, then runs on test."""
     train, dev, test = (load("ontogum", split) for split in ("train", "dev", "test"))

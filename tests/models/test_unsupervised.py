@@ -12,11 +12,9 @@ import coreflib
 from coreflib import CoreflibError
 from coreflib.clustering.optimal import all_partitions, clusters_of
 from coreflib.corpora import example
-from coreflib.features import Pairs
+from coreflib.features import Pairs, feature_matrix
 from coreflib.language import parse
-from coreflib.models import load_model, save_model
-from coreflib.models import unsupervised as poon_domingos
-from coreflib.models import unsupervised as profiles
+from coreflib.models import load_model, save_model, unsupervised
 from coreflib.models.unsupervised import (
     GROUPS,
     RANKS,
@@ -30,6 +28,7 @@ from coreflib.models.unsupervised import (
     log_joint,
     salience,
 )
+from coreflib.profiles import ENGLISH
 
 MODELS = [PartitionEM, HaghighiKlein, PoonDomingos]
 CALL = example("house-call")  # a doctor, his, his car, Nora, the doctor, she
@@ -45,8 +44,12 @@ def scrambled(document):
 
 
 def untrained(model):
-    model.profiles_ = np.zeros(profiles.SHAPE)
+    model.profiles_ = np.zeros(unsupervised.SHAPE)
     return model
+
+
+def cells_of(pairs):
+    return feature_cells(pairs, feature_matrix(unsupervised._FEATURES, pairs))
 
 
 def partition(clusters):
@@ -82,9 +85,33 @@ def test_a_seed_is_one_labelled_document_and_no_more():
         learned([each.without_annotation() for each in train()])
 
 
+def test_the_seed_is_found_among_texts_that_are_not_drawn():
+    rest, seed = [each.without_annotation() for each in train()[1:]], train()[0]
+    expected = PartitionEM(seed_documents=1, iterations=0).fit([seed]).learned()
+    for state in range(3):
+        model = PartitionEM(seed_documents=1, iterations=0, max_documents=1, random_state=state)
+        assert (
+            model.fit([*rest, seed]).learned() == expected
+        )
+
+
+@pytest.mark.parametrize("kind", MODELS)
+def test_only_the_drawn_texts_are_searched_for_mentions(kind):
+    searched = []
+
+    def find(document):
+        searched.append(document)
+        return ENGLISH.find_mentions(document)
+
+    kind(mentions=find, max_documents=2, iterations=0).fit(train())
+    assert len(searched) == 2
+    with pytest.raises(CoreflibError, match="in one list"):
+        kind().fit(train(), unlabelled=[CALL])
+
+
 def test_the_seven_features_of_two_pairs():
     pairs = Pairs.of(CALL, PartitionEM().phrases(CALL), [(0, 4), (1, 5)])
-    values = np.transpose(np.unravel_index(feature_cells(pairs), (2, 2, 2, 3, 3, 3, 3, 3)))
+    values = np.transpose(np.unravel_index(cells_of(pairs), (2, 2, 2, 3, 3, 3, 3, 3)))
     # String, alias, appositive; gender, number, class (false, unknown, true); the two types.
     assert values.tolist() == [[1, 0, 0, 1, 2, 2, 2, 2], [0, 0, 0, 0, 2, 2, 0, 0]]
 
@@ -101,7 +128,7 @@ def test_the_e_step_weighs_partitions_by_the_papers_search_scores():
     model = PartitionEM(iterations=0).fit(train())
     phrases = model.phrases(CALL)
     pairs = Pairs.within(CALL, [phrases[0], phrases[4]], None)
-    cells = feature_cells(pairs)
+    cells = cells_of(pairs)
     apart, joined = np.exp(log_joint(model.counts_)).reshape(2, -1)[:, cells[0]]
     counts, _ = model.expect(pairs, cells)
     assert counts[1].sum() == pytest.approx(joined / (joined + 0.8 * apart))
@@ -110,7 +137,7 @@ def test_the_e_step_weighs_partitions_by_the_papers_search_scores():
 def test_exact_em_matches_enumeration_and_never_lowers_the_likelihood():
     phrases = PartitionEM().phrases(CALL)
     pairs = Pairs.within(CALL, phrases, None)
-    cells = feature_cells(pairs)
+    cells = cells_of(pairs)
     rows = all_partitions(len(phrases))
     corefer = (rows[:, pairs.antecedents] == rows[:, pairs.anaphors]).astype(int)
     objectives, likelihoods = [], []
@@ -167,7 +194,7 @@ def test_the_terms_for_a_noun_by_hand():
 def test_the_entity_sampler_matches_the_enumerated_posterior():
     model = storyteller(head_prior=0.5, lookahead=True)
     phrases = [model.phrases(CALL)[at] for at in (0, 3, 4, 5)]
-    tables, kinds = profiles.Profiles(model.profiles_), [2, 1, 2, 0]
+    tables, kinds = unsupervised.Profiles(model.profiles_), [2, 1, 2, 0]
     evidence = np.exp(tables.evidence(phrases, clash=-8))
 
     def joint(labels):
@@ -195,7 +222,7 @@ def rng():
 def test_the_formulas_by_hand():
     model = untrained(PoonDomingos())
     network = MarkovNetwork(model, CALL, model.phrases(CALL))
-    his = (1 + exp(-4)) / (4 + len(profiles.PRONOUNS) * exp(-4))  # one of a man's four pronouns
+    his = (1 + exp(-4)) / (4 + len(unsupervised.PRONOUNS) * exp(-4))  # one of a man's four pronouns
     expected = {"clusters": -1, "distance": -1, "same heads": 100, "different heads": 0}
     assert network.terms(frozenset([0, 1, 4])) == expected | {
         "agreement": pytest.approx(log(his / 13))
@@ -207,7 +234,7 @@ def test_the_formulas_by_hand():
 
 def test_the_block_sampler_matches_the_enumerated_posterior(monkeypatch):
     weights = {"clusters": -1, "distance": -0.1, "same heads": 0.5, "different heads": -30}
-    monkeypatch.setattr(poon_domingos, "WEIGHTS", weights)
+    monkeypatch.setattr(unsupervised, "WEIGHTS", weights)
     model, text = untrained(PoonDomingos()), parse("She is a doctor. Nora met a doctor and her.")
     phrases = [p for p in model.phrases(text) if not p.is_coordination]
     network, random, samples = MarkovNetwork(model, text, phrases), rng(), []
