@@ -1,44 +1,13 @@
-"""Bridging: *the deck* is new, but is understood through its *anchor*, the ferry.
-
-As in Poesio, Mehta, Maroudas & Hitzeman (2004), salience and lexical knowledge together choose the
-anchor among the entities of the last five sentences, and a pronoun stands for its entity's noun.
-
-Departures: they resolve only given anaphors that name a part, with a pair classifier, and count
-"the X of the Y" on the Web. We recognise and rank for every kind of bridging, look that pattern up
-in the training texts and the document, and have more clues. An older entity is a candidate too, if
-it has the anaphor's noun.
-
-What two nouns have to do with each other, by WordNet and by patterns in unlabelled text.
-
-Other-anaphora: *other boats* are boats apart from one that was mentioned, such as the ferry.
-
-The antecedent must itself fit the anaphor's noun. Modjeska, Markert & Nissim (2003) find that out
-from an equal noun, from WordNet, and from how often the Web has "ferries and other boats".
-
-Departures: they train Naive Bayes on 500 cases, with these and grammatical features, and score the
-pattern by mutual information. We try the three sources in a fixed order, with ties to the nearest,
-and only ask if the pattern occurs in the training texts or the document. Names get no entity class.
-Like them we leave out lists, *other than*, *each other* and anaphors with no noun, but not idioms.
-
-Discourse deixis: in *The ferry sank. That surprised nobody*, the antecedent is a clause.
-
-This baseline is our own. It is given no mentions and no chains: most of the clauses that GUM
-marks are antecedents, so they would give the answer away. It builds its candidates from the parse.
-
-Split antecedents: in *Marta met Tom, and they sailed*, no one phrase says who *they* are.
-
-This baseline is our own. It takes the members one at a time, and prefers those that resemble the
-ones it has: people go with people, and nouns with equal nouns. It takes two unless told a number.
-"""
+"""A baseline each for bridging, other-anaphora, discourse deixis and split antecedents."""
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from typing import Any, Self
+from typing import Self
 
-from coreflib.beyond.linker import Answers, Linker, Text, answers_of, parsed_keys, rounded, shipped
+from coreflib.beyond.linker import Answers, Linker, Text, answers_of, parsed_keys, rounded
 from coreflib.decisions import Resolution
 from coreflib.document import Document, Mention, transitive_closure, upwards
 from coreflib.features.pattern import PATTERNS, noun_at
@@ -57,78 +26,22 @@ from coreflib.metrics import (
 )
 from coreflib.metrics.scoring import CONLL_METRICS
 
-# MERGED beyond.lexical
-
-_SENSES = 3  # rarer ones join almost any two nouns
-
-
-def patterns_in(syntax: Dependencies) -> Iterator[str]:
-    """Such as "deck of ferry", also for *the ferry's deck*, and "ferry and other boat"."""
-    for head in range(len(syntax.tokens)):
-        if noun := noun_at(syntax, head):
-            for at in syntax.dependents(head, "nmod"):
-                markers = {syntax.tokens[case].lemma for case in syntax.dependents(at, "case")}
-                if markers & {"of", "'s", "’s"} and (owner := noun_at(syntax, at)):
-                    yield f"{noun} of {owner}"
-            for at in PATTERNS["X and other Ys"](syntax, head):
-                if example := noun_at(syntax, at):
-                    yield f"{example} and other {noun}"
-
-
-def collected_patterns(documents: Iterable[Document | str]) -> list[str]:
-    """The distinct patterns of a corpus."""
-    parses = (Dependencies(ensure_parsed(each)) for each in one_or_many(documents))
-    return sorted({pattern for syntax in parses for pattern in patterns_in(syntax)})
-
-
-def wordnet_relations(noun: str, anchor: str) -> Iterator[str]:
-    """How WordNet relates an anaphor's noun to a candidate's, if they are different."""
-    if noun == anchor:
-        return
-    if not _wholes(noun).isdisjoint(ancestors(anchor, _SENSES)):
-        yield "WordNet: has it as a part"
-    if is_kind_of(anchor, noun):
-        yield "WordNet: a kind of it"
-    if is_kind_of(noun, anchor):
-        yield "WordNet: includes it as a kind"
-    if anchor in _defining_words(noun) or noun in _defining_words(anchor):
-        yield "WordNet: one defines the other"
-    ours, theirs = ancestors(noun, _SENSES), ancestors(anchor, _SENSES)
-    if any(ours[name] + theirs[name] <= 3 for name in ours.keys() & theirs.keys()):
-        yield "WordNet: close in meaning"
-
-
-def is_kind_of(noun: str, kind: str) -> bool:
-    """Whether a sense of `kind` is a sense of the noun, or lies above one."""
-    return any(sense.name() in ancestors(noun, _SENSES) for sense in senses(kind)[:_SENSES])
-
-
-@cache
-def category(noun: str) -> str:
-    """WordNet's broad class for a noun's commonest sense, such as "artifact" or "time"."""
-    return next((sense.lexname().removeprefix("noun.") for sense in senses(noun)), "unknown")
-
-
-@cache
-def _wholes(noun: str) -> frozenset[str]:
-    found = (s.part_holonyms() + s.member_holonyms() for s in senses(noun))
-    return frozenset(whole.name() for wholes in found for whole in wholes)
-
-
-@cache
-def _defining_words(noun: str) -> frozenset[str]:
-    definitions = " ".join(sense.definition() for sense in senses(noun)[:_SENSES])
-    return frozenset(re.findall(r"\w+", definitions.lower()))
-
-
-# MERGED beyond.bridging
-
-WINDOW = 5  # sentences
+BRIDGING_WINDOW = 5  # sentences
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class Bridging(Linker):
-    """Links the first mention of an entity to an earlier entity. Identity chains are given."""
+    """*The deck* is new, but is understood through its *anchor*, the ferry. Chains are given.
+
+    As in Poesio, Mehta, Maroudas & Hitzeman (2004), salience and lexical knowledge together choose
+    the anchor among the entities of the last five sentences, and a pronoun stands for its entity's
+    noun. The anaphor is the first mention of its entity.
+
+    Departures: they resolve only given anaphors that name a part, with a pair classifier, and count
+    "the X of the Y" on the Web. We recognise and rank for every kind of bridging, look that pattern
+    up in the training texts and the document, and have more features. An older entity is a
+    candidate too, if it has the anaphor's noun.
+    """
 
     kind = "bridging"
     reason = "indirectly, as its anchor"
@@ -136,10 +49,10 @@ class Bridging(Linker):
 
     wordnet: bool = True
 
-    def suspects(self, text: Text) -> list[Mention]:
+    def possible_anaphors(self, text: Text) -> list[Mention]:
         return [mention for mention in text.phrases if text.count[mention] == 1]
 
-    def signs(self, text: Text, anaphor: Mention) -> Iterator[str]:
+    def anaphor_features(self, text: Text, anaphor: Mention) -> Iterator[str]:
         phrase, noun, form = text.phrases[anaphor], text.noun[anaphor], _form(text, anaphor)
         yield form
         yield f"head “{phrase.head_lemma}”"
@@ -157,15 +70,15 @@ class Bridging(Linker):
         if any(f"{noun} of {anchor}" in text.patterns for anchor in nearby):
             yield f"{form}, a pattern fits"
         if self.wordnet:
-            yield f"{form}, {category(noun)}"
+            yield f"{form}, {_category(noun)}"
 
     def candidates(self, text: Text, anaphor: Mention) -> Iterator[Mention]:
         for mention in text.entities_before(anaphor):
             is_namesake = text.noun[mention] == text.noun[anaphor] != ""
-            if is_namesake or text.sentences_back(anaphor, mention) <= WINDOW:
+            if is_namesake or text.sentences_back(anaphor, mention) <= BRIDGING_WINDOW:
                 yield mention
 
-    def clues(
+    def candidate_features(
         self, text: Text, anaphor: Mention, candidate: Mention, chosen: Sequence[Mention]
     ) -> Iterator[str]:
         ours, theirs = text.phrases[anaphor], text.phrases[candidate]
@@ -194,7 +107,7 @@ class Bridging(Linker):
                 yield "pattern: X of Y"
             yield from wordnet_relations(noun, other) if self.wordnet else ()
         if self.wordnet:
-            yield f"WordNet: {category(anchor)} for {category(noun)}"
+            yield f"WordNet: {_category(anchor)} for {_category(noun)}"
 
     def fit(self, documents: Iterable[Document]) -> Self:
         """Collect the patterns from the documents' text, and then learn from their links."""
@@ -202,14 +115,9 @@ class Bridging(Linker):
         self.patterns_ = collected_patterns(keys)
         return super().fit(keys)
 
-    def learned(self) -> dict[str, Any]:
-        own = {"patterns": self.patterns_} if hasattr(self, "patterns_") else {}
-        return super().learned() | own
-
     def read(self, document: Document, anaphors: Iterable[Mention]) -> Text:
         text = super().read(document, anaphors)
-        known = self.patterns_ if hasattr(self, "patterns_") else self.learned()["patterns"]
-        text.patterns = {*known, *patterns_in(text.syntax)}
+        text.patterns = {*self.learned()["patterns"], *_patterns_in(text.syntax)}
         return text
 
     def scores(self, key: Document, result: Resolution) -> dict[str, list[Score]]:
@@ -233,27 +141,36 @@ def _form(text: Text, mention: Mention) -> str:
     return "definite" if "the" in determiners else "indefinite" if determiners else "bare"
 
 
-# MERGED beyond.other
-
-# Each weight is more than all those below it, so they are tried in this order.
-ORDER = {"same noun": 4.0, "pattern: X and other Ys": 2.0, "WordNet: a kind of it": 1.0}
-
-
 class OtherAnaphora(Bridging):
-    """Links a phrase with *other* or *another* to what it excludes. GUM counts this as bridging."""
+    """*Other boats* are boats apart from one that was mentioned. GUM counts this as bridging.
+
+    The antecedent must itself fit the anaphor's noun. Modjeska, Markert & Nissim (2003) find that
+    out from an equal noun, from WordNet, and from how often the Web has "ferries and other boats".
+
+    Departures: they train Naive Bayes on 500 cases, with these and grammatical features, and score
+    the pattern by mutual information. We try the three sources in a fixed order, with ties to the
+    nearest, and only ask if the pattern occurs in the training texts or the document. Names get no
+    entity class. Like them we leave out lists, *other than*, *each other* and anaphors with no
+    noun, but not idioms.
+    """
 
     reason = "as what it leaves out"
 
-    def suspects(self, text: Text) -> list[Mention]:
-        return [mention for mention in super().suspects(text) if _is_other_anaphor(text, mention)]
+    @property
+    def weights_(self) -> dict[str, float]:  # type: ignore[override]
+        """Each is more than all those below it, so they are tried in this order."""
+        return {"same noun": 4.0, "pattern: X and other Ys": 2.0, "WordNet: a kind of it": 1.0}
 
-    def signs(self, text: Text, anaphor: Mention) -> Iterator[str]:
+    def possible_anaphors(self, text: Text) -> list[Mention]:
+        return [m for m in super().possible_anaphors(text) if _is_other_anaphor(text, m)]
+
+    def anaphor_features(self, text: Text, anaphor: Mention) -> Iterator[str]:
         return iter(())
 
     def candidates(self, text: Text, anaphor: Mention) -> Iterator[Mention]:
         return (m for m in super().candidates(text, anaphor) if not m.contains(anaphor))
 
-    def clues(
+    def candidate_features(
         self, text: Text, anaphor: Mention, candidate: Mention, chosen: Sequence[Mention]
     ) -> Iterator[str]:
         kind, noun = text.noun[anaphor], text.noun[candidate]
@@ -262,17 +179,13 @@ class OtherAnaphora(Bridging):
             return
         if f"{noun} and other {kind}" in text.patterns:
             yield "pattern: X and other Ys"
-        if self.wordnet and is_kind_of(noun, kind):
+        if self.wordnet and _is_kind_of(noun, kind):
             yield "WordNet: a kind of it"
 
     def fit(self, documents: Iterable[Document | str]) -> Self:
         """Collect the patterns. The documents need no labels, so raw texts will do."""
         self.patterns_ = collected_patterns(documents)
         return self
-
-    def learned(self) -> dict[str, Any]:
-        patterns = self.patterns_ if hasattr(self, "patterns_") else shipped(self.kind)["patterns"]
-        return {"weights": ORDER, "patterns": patterns}
 
     def answers(self, key: Document) -> Answers:
         answers = super().answers(key)
@@ -288,24 +201,27 @@ def _is_other_anaphor(text: Text, mention: Mention) -> bool:
     return has_noun and not is_structural and ("other" in modifiers or "another" in modifiers)
 
 
-# MERGED beyond.deixis
-
 DEIXIS_WINDOW = 3  # sentences
 _NO_CLAUSES = ("aux", "cop", "amod", "case", "compound", "fixed", "discourse", "reparandum")
 _OUTSIDE_CLAUSE = ("cc", "discourse", "vocative", "parataxis", "reparandum", "nsubj:outer")
 
 
 class DiscourseDeixis(Linker):
-    """Links *this*, *that*, *it* and the like of *this problem* to an earlier clause."""
+    """In *The ferry sank. That surprised nobody*, the antecedent is a clause.
+
+    This baseline is our own, for *this*, *that*, *it* and the like of *this problem*. It is given
+    no mentions and no chains: most of the clauses that GUM marks are antecedents, so they would
+    give the answer away. It builds its candidates from the parse.
+    """
 
     kind = "discourse deixis"
     reason = "to what the clause says"
     least_probability = 0.2
 
-    def suspects(self, text: Text) -> Iterable[Mention]:
+    def possible_anaphors(self, text: Text) -> Iterable[Mention]:
         return text.phrases
 
-    def signs(self, text: Text, anaphor: Mention) -> Iterator[str]:
+    def anaphor_features(self, text: Text, anaphor: Mention) -> Iterator[str]:
         phrase, form = text.phrases[anaphor], _deixis_form(text, anaphor)
         yield form
         yield f"{form} as {phrase.relation}"
@@ -325,16 +241,14 @@ class DiscourseDeixis(Linker):
 
     def candidates(self, text: Text, anaphor: Mention) -> Iterator[Mention]:
         document, syntax = text.document, text.syntax
-        first = document.sentences[
-            max(0, document.sentence_of(anaphor.start) - DEIXIS_WINDOW)
-        ].start
-        for head in reversed(range(first, anaphor.start)):
+        first = max(0, document.sentence_of(anaphor.start) - DEIXIS_WINDOW)
+        for head in reversed(range(document.sentences[first].start, anaphor.start)):
             token = document.tokens[head]
             is_predicate = token.tag.startswith("VB") or syntax.dependents(head, "cop")
             if is_predicate and main_relation(token) not in _NO_CLAUSES:
                 yield _clause(syntax, head, anaphor)
 
-    def clues(
+    def candidate_features(
         self, text: Text, anaphor: Mention, candidate: Mention, chosen: Sequence[Mention]
     ) -> Iterator[str]:
         head, phrase = text.syntax.head(candidate), text.phrases[anaphor]
@@ -409,38 +323,41 @@ def _deixis_form(text: Text, mention: Mention) -> str:
     return f"“{words[0]}”" if len(words) == 1 else f"“{words[0]} …”"
 
 
-# MERGED beyond.plurals
-
 MOST_CANDIDATES = 40
 _NUMBERS = {"three": 3, "four": 4, "five": 5}
 
 
 class SplitAntecedents(Linker):
-    """Links the first mention of a plural entity to its members. Identity chains are given."""
+    """In *Marta met Tom, and they sailed*, no one mention says who *they* are. Chains are given.
+
+    This baseline is our own. It links the first mention of a plural entity to its members, one at a
+    time, and prefers those that resemble the ones it has: people go with people, and nouns with
+    equal nouns. It takes two unless told a number.
+    """
 
     kind = "split antecedent"
     reason = "as one of its members"
     least_probability = 0.1
 
-    def suspects(self, text: Text) -> Iterator[Mention]:
+    def possible_anaphors(self, text: Text) -> Iterator[Mention]:
         for mention, phrase in text.phrases.items():
             is_plural = phrase.agreement.number & Number.PLURAL
             if text.count[mention] == 1 and is_plural and not phrase.is_coordination:
                 yield mention
 
-    def signs(self, text: Text, anaphor: Mention) -> Iterator[str]:
+    def anaphor_features(self, text: Text, anaphor: Mention) -> Iterator[str]:
         phrase = text.phrases[anaphor]
-        yield _plurals_form(phrase)
+        yield _plural_form(phrase)
         yield f"begins with “{phrase.words[0]}”"
-        yield f"{_plurals_form(phrase)}, sentence {rounded(phrase.sentence)}"
+        yield f"{_plural_form(phrase)}, sentence {rounded(phrase.sentence)}"
         yield from (f"has “{w}”" for w in ("both", "these", "two", "all") if w in phrase.words)
         nearby = (text.phrases[m].agreement for m in islice(text.entities_before(anaphor), 8))
         if sum(bool(each.is_animate) for each in nearby if each.number is not Number.PLURAL) > 1:
-            yield f"{_plurals_form(phrase)}, after several people"
+            yield f"{_plural_form(phrase)}, after several people"
             yield f"a {phrase.kind} after several people"
         namesakes = {text.entity[m] for m in text.with_noun[text.noun[anaphor]] if m < anaphor}
         if text.noun[anaphor] and len(namesakes) > 1:
-            yield f"{_plurals_form(phrase)}, after several with its noun"
+            yield f"{_plural_form(phrase)}, after several with its noun"
 
     def wanted(self, text: Text, anaphor: Mention) -> int:
         numerals = text.lemmas(text.phrases[anaphor].head, "nummod")
@@ -450,7 +367,7 @@ class SplitAntecedents(Linker):
         outside = (m for m in text.entities_before(anaphor) if not m.contains(anaphor))
         return islice(outside, MOST_CANDIDATES)
 
-    def clues(
+    def candidate_features(
         self, text: Text, anaphor: Mention, candidate: Mention, chosen: Sequence[Mention]
     ) -> Iterator[str]:
         ours, theirs = text.phrases[anaphor], text.phrases[candidate]
@@ -458,7 +375,7 @@ class SplitAntecedents(Linker):
         yield f"sentences back: {rounded(text.sentences_back(anaphor, candidate))}"
         yield f"mention {rounded(text.count[candidate])} of its entity, for a {sort}"
         yield theirs.role
-        yield f"{_plurals_form(theirs)} for {_plurals_form(ours)}"
+        yield f"{_plural_form(theirs)} for {_plural_form(ours)}"
         if theirs.agreement.is_animate:
             yield f"a person, for a {sort}"
         if text.noun[anaphor] in {text.noun[candidate], *text.content_words(candidate)} - {""}:
@@ -491,10 +408,74 @@ def _chains_with_sets(key: Document, answers: Answers) -> list[list[Hashable]]:
     return [[*c, *(frozenset(answers[m]) for m in c if m in answers)] for c in key.chains]
 
 
-def _plurals_form(phrase: NounPhrase) -> str:
+def _plural_form(phrase: NounPhrase) -> str:
     if phrase.kind != "pronoun":
         return "plural noun" if phrase.agreement.number is Number.PLURAL else phrase.kind
     singular, plural = [("I", "we"), ("you", "you"), ("he, she, it", "they")][
         phrase.agreement.person - 1
     ]
     return f"“{plural if phrase.agreement.number is Number.PLURAL else singular}”"
+
+
+# What two nouns have to do with each other, by patterns in unlabelled text and by WordNet
+
+_SENSES = 3  # rarer ones join almost any two nouns
+
+
+def _patterns_in(syntax: Dependencies) -> Iterator[str]:
+    """Such as "deck of ferry", also for *the ferry's deck*, and "ferry and other boat"."""
+    for head in range(len(syntax.tokens)):
+        if noun := noun_at(syntax, head):
+            for at in syntax.dependents(head, "nmod"):
+                markers = {syntax.tokens[case].lemma for case in syntax.dependents(at, "case")}
+                if markers & {"of", "'s", "’s"} and (owner := noun_at(syntax, at)):
+                    yield f"{noun} of {owner}"
+            for at in PATTERNS["X and other Ys"](syntax, head):
+                if example := noun_at(syntax, at):
+                    yield f"{example} and other {noun}"
+
+
+def collected_patterns(documents: Iterable[Document | str]) -> list[str]:
+    """The distinct patterns of a corpus."""
+    parses = (Dependencies(ensure_parsed(each)) for each in one_or_many(documents))
+    return sorted({pattern for syntax in parses for pattern in _patterns_in(syntax)})
+
+
+def wordnet_relations(noun: str, anchor: str) -> Iterator[str]:
+    """How WordNet relates an anaphor's noun to a candidate's, if they are different."""
+    if noun == anchor:
+        return
+    if not _wholes(noun).isdisjoint(ancestors(anchor, _SENSES)):
+        yield "WordNet: has it as a part"
+    if _is_kind_of(anchor, noun):
+        yield "WordNet: a kind of it"
+    if _is_kind_of(noun, anchor):
+        yield "WordNet: includes it as a kind"
+    if anchor in _defining_words(noun) or noun in _defining_words(anchor):
+        yield "WordNet: one defines the other"
+    ours, theirs = ancestors(noun, _SENSES), ancestors(anchor, _SENSES)
+    if any(ours[name] + theirs[name] <= 3 for name in ours.keys() & theirs.keys()):
+        yield "WordNet: close in meaning"
+
+
+def _is_kind_of(noun: str, kind: str) -> bool:
+    """Whether a sense of `kind` is a sense of the noun, or lies above one."""
+    return any(sense.name() in ancestors(noun, _SENSES) for sense in senses(kind)[:_SENSES])
+
+
+@cache
+def _category(noun: str) -> str:
+    """WordNet's broad class for a noun's commonest sense, such as "artifact" or "time"."""
+    return next((sense.lexname().removeprefix("noun.") for sense in senses(noun)), "unknown")
+
+
+@cache
+def _wholes(noun: str) -> frozenset[str]:
+    found = (s.part_holonyms() + s.member_holonyms() for s in senses(noun))
+    return frozenset(whole.name() for wholes in found for whole in wholes)
+
+
+@cache
+def _defining_words(noun: str) -> frozenset[str]:
+    definitions = " ".join(sense.definition() for sense in senses(noun)[:_SENSES])
+    return frozenset(re.findall(r"\w+", definitions.lower()))

@@ -1,24 +1,18 @@
 """What the four baselines share: first recognise an anaphor, and then rank its candidates.
 
-Both steps add up weights. *Signs* are facts about a phrase, which is taken for an anaphor unless
-they add up to less than 0. *Clues* are facts about a candidate, and the highest sum wins.
-
-What a linker may know of a document: its words, its syntax, and perhaps its identity chains.
-
-Learning a weight for each named sign and clue, and the weights that come with the library.
-
-`python course.py linkers` trains the latter again, on GUM's train split.
-
-Scoring a linker on a corpus. Cases are few, so every score comes with an interval.
+Both steps are linear models over yes-or-no features, each known by its name. A mention is taken
+for an anaphor unless the weights of its features add up to less than 0. Of its candidates, the one
+with the highest sum wins. `python course.py linkers` trains the shipped weights on GUM again.
 """
+
+from __future__ import annotations
 
 import json
 import re
 import warnings
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
 from functools import cache
@@ -41,24 +35,236 @@ from coreflib.experiments.evaluation import check_held_out
 from coreflib.experiments.significance import (
     Estimate,
     count_table,
-    middle_95,
+    estimate,
     resampled,
-    weighted_scores,
 )
 from coreflib.features.pattern import noun_of
 from coreflib.files import read_text
 from coreflib.language import describe
 from coreflib.language.dependencies import Dependencies
 from coreflib.language.parsing import ensure_parsed, one_or_many
-from coreflib.learning.arrays import Array
 from coreflib.learning.ranking import ranking_loss
 from coreflib.metrics import Score
 
-# MERGED beyond.text
+Answers = dict[Mention, list[Mention]]
+"""For each anaphor, a mention of each of its antecedents."""
+
+Weights = dict[str, float]
+Example = tuple[list[str], bool]  # the features of a mention, and whether it is the right one
+
+_BIAS = "any phrase"
+_PENALTY = 3.0
+SHIPPED = Path(__file__).with_name("trained.json")
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Linker(BaseEstimator):
+    """Comes trained on GUM. Your own `weights` replace those; with `{}`, the nearest one wins."""
+
+    kind: ClassVar[str]  # of the links that it makes
+    reason: ClassVar[str]  # in what way an anaphor refers to its antecedent
+    least_probability: ClassVar[float]  # for a mention to be taken for an anaphor; tuned on dev
+
+    weights: Mapping[str, float] | None = None
+
+    def possible_anaphors(self, text: Text) -> Iterable[Mention]:
+        """The mentions that could be anaphors."""
+        raise NotImplementedError
+
+    def anaphor_features(self, text: Text, anaphor: Mention) -> Iterable[str]:
+        """What may tell whether a mention is an anaphor."""
+        return ()
+
+    def candidates(self, text: Text, anaphor: Mention) -> Iterable[Mention]:
+        """The possible antecedents, nearest first."""
+        raise NotImplementedError
+
+    def candidate_features(
+        self, text: Text, anaphor: Mention, candidate: Mention, chosen: Sequence[Mention]
+    ) -> Iterable[str]:
+        """What may tell whether a candidate is right, given any that are chosen already."""
+        raise NotImplementedError
+
+    def wanted(self, text: Text, anaphor: Mention) -> int:
+        """How many antecedents to choose."""
+        return 1
+
+    def scores(self, key: Document, result: Resolution) -> dict[str, list[Score]]:
+        """One document's scores by name. Where there are several, their mean is reported."""
+        raise NotImplementedError
+
+    def predict(
+        self, document: Document | str, anaphors: Iterable[Mention] | None = None
+    ) -> Resolution:
+        """Find the anaphors, unless they are given, and resolve them."""
+        given = None if anaphors is None else _in_order(anaphors)
+        parsed = ensure_parsed(document)
+        if not all(m.start < m.end <= len(parsed.tokens) for m in given or ()):
+            raise CoreflibError(f"Each anaphor must cover some of {parsed.name}'s tokens.")
+        text = self.read(parsed, given or ())
+        weights = self._weights(text, given or ())
+        if given is None:
+            possible = self.possible_anaphors(text)
+            given = [m for m in possible if _total(weights, self._anaphor_features(text, m)) >= 0]
+        decisions = [each for anaphor in given for each in self.decide(text, anaphor, weights)]
+        return Resolution(self.linked(text, answers_of(decisions)), tuple(decisions))
+
+    def decide(
+        self, text: Text, anaphor: Mention, weights: Mapping[str, float]
+    ) -> Iterator[Decision]:
+        """One decision for each antecedent that is wanted. A tie goes to the nearest."""
+        chosen: list[Mention] = []
+        for _ in range(self.wanted(text, anaphor)):
+            candidates = tuple(
+                Candidate(mention, _total(weights, features), note=_note(weights, features))
+                for mention, features in self._described(text, anaphor, chosen)
+            )
+            if not candidates:
+                yield Decision(anaphor, None, reason="there is no candidate")
+                return
+            chosen.append(max(candidates, key=lambda each: each.score or 0).mention)
+            yield Decision(anaphor, chosen[-1], candidates, self.reason)
+
+    def fit(self, documents: Iterable[Document]) -> Self:
+        """Learn the weights afresh from documents that are labelled with this kind of anaphora."""
+        mentions: list[Example] = []
+        choices: list[list[Example]] = []
+        keys = parsed_keys(documents)
+        for key in keys:
+            answers = self.answers(key)
+            text = self.read(key, answers)
+            for mention in self.possible_anaphors(text):
+                mentions.append((self._anaphor_features(text, mention), mention in answers))
+            for anaphor, antecedents in answers.items():
+                choices += self._choices(text, anaphor, antecedents)
+        if not choices or not any(is_anaphor for _, is_anaphor in mentions):
+            raise CoreflibError(f"Training needs documents labelled with {self.kind}, as GUM is.")
+        self.weights_: Weights = _classifier(mentions, self.least_probability) | _ranker(choices)
+        self.trained_on_ = [key.digest for key in keys]
+        return self
+
+    def learned(self) -> dict[str, Any]:
+        """What `fit` found, or else what it once found in GUM, as plain data."""
+        own = {n: getattr(self, f"{n}_") for n in ("weights", "patterns") if hasattr(self, f"{n}_")}
+        return _shipped().get(self.kind, {}) | own
+
+    def read(self, document: Document, anaphors: Iterable[Mention]) -> Text:
+        """What the linker may see: the identity chains, but neither links nor labels."""
+        if not document.chains:
+            raise CoreflibError(
+                f"{type(self).__name__} needs identity chains, with a singleton for every other "
+                f"phrase, and {document.name} has none. Mark them, and pass the document that "
+                'you get from coreflib.labelled("[A ferry]1 sank. [The deck]2 broke.").'
+            )
+        return Text(document, document.chains, anaphors)
+
+    def answers(self, key: Document) -> Answers:
+        """The key's links, each to the latest mention of its chain before the anaphor."""
+        found: Answers = {}
+        for link in key.links:
+            if link.kind == self.kind and link.anaphor.positions:
+                chain = key.chains[link.antecedent_chain]
+                latest = max((m for m in chain if m < link.anaphor), default=chain[0])
+                found.setdefault(link.anaphor, []).append(latest)
+        return found
+
+    def linked(self, text: Text, answers: Answers) -> Document:
+        """The document with the answers as its links."""
+        links = (Link(self.kind, a, text.entity[m]) for a, found in answers.items() for m in found)
+        return replace(text.document, links=tuple(links))
+
+    def identity(self, text: Text, mention: Mention) -> Hashable:
+        """What a candidate must share with the key's antecedent to be right, in training."""
+        return text.entity[mention]
+
+    def _weights(self, text: Text, given: Iterable[Mention]) -> Mapping[str, float]:
+        """Features are named after the text, so an unknown name may only be rare. We just warn."""
+        if self.weights is None:
+            return self.learned()["weights"]
+        weights, known = self.weights, {_BIAS, *self.learned().get("weights", ())}
+        if not isinstance(weights, Mapping) or any(
+            not isinstance(w, Real) for w in weights.values()
+        ):
+            raise CoreflibError('`weights` must give each feature a number, as {"place 1": 0.5}.')
+        if _unknown(weights, known):
+            for anaphor in {*self.possible_anaphors(text), *given}:
+                known.update(self._anaphor_features(text, anaphor))
+                known.update(*(features for _, features in self._described(text, anaphor, ())))
+        if strays := _unknown(weights, known):
+            nearest = get_close_matches(strays[0], known, n=1)
+            listed = ", ".join(map(repr, strays[:3])) + ", …" * (len(strays) > 3)
+            advice = f"Did you mean {nearest[0]!r}?" if nearest else "See the names in learned()."
+            message = f"No feature is named {listed}, here or in the learned weights. {advice}"
+            warnings.warn(message, CoreflibWarning, stacklevel=3)
+        return weights
+
+    def _anaphor_features(self, text: Text, anaphor: Mention) -> list[str]:
+        return [_BIAS, *{f"anaphor: {name}": None for name in self.anaphor_features(text, anaphor)}]
+
+    def _described(
+        self, text: Text, anaphor: Mention, chosen: Sequence[Mention]
+    ) -> Iterator[tuple[Mention, list[str]]]:
+        for place, mention in enumerate(self.candidates(text, anaphor), 1):
+            if mention not in chosen:
+                features = [
+                    f"place {rounded(place)}",
+                    *self.candidate_features(text, anaphor, mention, chosen),
+                ]
+                yield mention, list(dict.fromkeys(features))
+
+    def _choices(
+        self, text: Text, anaphor: Mention, antecedents: Sequence[Mention]
+    ) -> Iterator[list[Example]]:
+        """The choices that `decide` would face if it took the nearest right candidate each time."""
+        right = {self.identity(text, mention) for mention in antecedents}
+        chosen: list[Mention] = []
+        for _ in antecedents:
+            described = dict(self._described(text, anaphor, chosen))
+            if hits := [m for m in described if self.identity(text, m) in right]:
+                yield [(features, mention in hits) for mention, features in described.items()]
+                chosen.append(hits[0])
+
+
+def answers_of(decisions: Iterable[Decision]) -> Answers:
+    """The antecedents that some decisions chose."""
+    found: Answers = {}
+    for decision in decisions:
+        if decision.antecedent is not None:
+            found.setdefault(decision.anaphor, []).append(decision.antecedent)
+    return found
+
+
+def _in_order(anaphors: Iterable[Mention]) -> list[Mention]:
+    given = list(anaphors) if isinstance(anaphors, Iterable) else None
+    if given is None or not all(isinstance(each, Mention) for each in given):
+        raise CoreflibError("`anaphors` must be a list of mentions, such as [Mention(7, 9)].")
+    return sorted(set(map(Mention.bare, given)))
+
+
+def _total(weights: Mapping[str, float], names: Iterable[str]) -> float:
+    return round(sum(weights.get(name, 0) for name in names), 6)
+
+
+def _note(weights: Mapping[str, float], features: Iterable[str]) -> str:
+    """The three features that weigh most, for or against."""
+    weighty = sorted(
+        (name for name in features if weights.get(name)), key=lambda name: -abs(weights[name])
+    )
+    return "; ".join(f"{name} ({weights[name]:+.1f})" for name in weighty[:3])
+
+
+def _unknown(names: Iterable[str], known: Iterable[str]) -> list[str]:
+    """The names that are not known. Any word will do between “ and ”.
+
+    >>> _unknown(["verb “sink”", "verbs “sink”"], ["verb “float”"])
+    ['verbs “sink”']
+    """
+    forms = {re.sub("“.*?”", "“”", name) for name in known}
+    return [name for name in map(str, names) if re.sub("“.*?”", "“”", name) not in forms]
 
 
 class Text:
-    """A document without links or labels. Its phrases are the chains' mentions and any `others`."""
+    """What a linker may know: words, syntax, and the chains' mentions and any `others`, bare."""
 
     def __init__(
         self, parsed: Document, chains: Iterable[Iterable[Mention]], others: Iterable[Mention]
@@ -79,7 +285,7 @@ class Text:
         self.with_noun: dict[str, list[Mention]] = defaultdict(list)
         for mention in self.phrases:
             self.with_noun[self.noun[mention]].append(mention)
-        self.nouns = [sorted({self.noun.get(m, "") for m in c}) for c in self.document.chains]
+        self.nouns = [sorted({self.noun.get(m, "") for m in name}) for name in self.document.chains]
         self._order = list(self.phrases)
 
     def entities_before(self, anaphor: Mention) -> Iterator[Mention]:
@@ -91,7 +297,7 @@ class Text:
                 yield mention
 
     def inside(self, mention: Mention) -> Iterator[Mention]:
-        """The phrases within this one."""
+        """The mentions within this one."""
         return takewhile(mention.contains, self._order[bisect_left(self._order, mention) + 1 :])
 
     def sentences_back(self, anaphor: Mention, earlier: Mention) -> int:
@@ -132,39 +338,31 @@ def rounded(number: int) -> str:
     return next((name for most, name in ranges.items() if number <= most), "17+")
 
 
-# MERGED beyond.weights
-
-Weights = dict[str, float]
-Example = tuple[list[str], bool]  # what is true of a phrase, and whether it is the right one
-
-BIAS = "any phrase"
-_PENALTY = 3.0
-_QUOTED = re.compile("“[^”]*”")
-SHIPPED = Path(__file__).with_name("trained.json")
+# Learning a weight for each feature
 
 
-def sign_weights(examples: Sequence[Example], least_probability: float) -> Weights:
+def _classifier(examples: Sequence[Example], least_probability: float) -> Weights:
     """Logistic regression, shifted so that the weights add up to 0 at `least_probability`."""
-    names, matrix, labels = _encoded(examples)
-    if labels.all():
+    names, X, y = _encoded(examples)
+    if y.all():
         return {}
-    model = LogisticRegression(C=0.5, max_iter=1000).fit(matrix, labels)
+    model = LogisticRegression(C=0.5, max_iter=1000).fit(X, y)
     shift = model.intercept_[0] - logit(least_probability)
-    return _named(names, model.coef_[0] + shift * (names == BIAS))
+    return _named(names, model.coef_[0] + shift * (names == _BIAS))
 
 
-def clue_weights(choices: Sequence[Sequence[Example]]) -> Weights:
+def _ranker(choices: Sequence[Sequence[Example]]) -> Weights:
     """The maximum-entropy ranker: in each choice, the right candidates should get the most."""
-    names, matrix, labels = _encoded([example for choice in choices for example in choice])
+    names, X, y = _encoded([example for choice in choices for example in choice])
     groups = np.repeat(np.arange(len(choices)), [len(choice) for choice in choices])
-    task = (matrix, groups, labels, False, _PENALTY)
+    task = (X, groups, y, False, _PENALTY)
     return _named(names, minimize(ranking_loss, np.zeros(len(names)), task, "L-BFGS-B", True).x)
 
 
 def _encoded(examples: Sequence[Example]) -> tuple[Any, Any, Any]:
     encoder = MultiLabelBinarizer(sparse_output=True)
-    matrix = encoder.fit_transform([names for names, _ in examples]).astype(float)
-    return encoder.classes_, matrix, np.array([is_right for _, is_right in examples])
+    X = encoder.fit_transform([names for names, _ in examples]).astype(float)
+    return encoder.classes_, X, np.array([label for _, label in examples])
 
 
 def _named(names: Sequence[str], values: Sequence[float]) -> Weights:
@@ -173,227 +371,11 @@ def _named(names: Sequence[str], values: Sequence[float]) -> Weights:
 
 
 @cache
-def shipped(name: str) -> dict[str, Any]:
-    """What the linker of this name learned from GUM."""
-    return json.loads(read_text(SHIPPED))[name]
+def _shipped() -> dict[str, dict[str, Any]]:
+    return json.loads(read_text(SHIPPED))
 
 
-def checked_weights(weights: Mapping[str, float]) -> Mapping[str, float]:
-    """A user's own weights, once they are known to be numbers."""
-    if not isinstance(weights, Mapping) or not all(isinstance(w, Real) for w in weights.values()):
-        raise CoreflibError('`weights` must give each clue a number, as in {"place 1": 0.5}.')
-    return weights
-
-
-def unknown_names(names: Iterable[str], known: Iterable[str]) -> list[str]:
-    """The names that are not known. Any word will do between “ and ”.
-
-    >>> unknown_names(["verb “sink”", "verbs “sink”"], ["verb “float”"])
-    ['verbs “sink”']
-    """
-    forms = {_QUOTED.sub("“”", name) for name in known}
-    return [name for name in names if _QUOTED.sub("“”", name) not in forms]
-
-
-def warn_of_names(names: Sequence[str], known: Collection[str]) -> None:
-    """Say that these weights go unused, and what the first may have been meant for."""
-    nearest = get_close_matches(names[0], known, n=1)
-    listed = ", ".join(map(repr, names[:3])) + ", …" * (len(names) > 3)
-    advice = f"Did you mean {nearest[0]!r}?" if nearest else "See the names in learned()."
-    message = f"No sign or clue is named {listed}, here or in the learned weights. {advice}"
-    warnings.warn(message, CoreflibWarning, stacklevel=4)
-
-
-# MERGED beyond.linker
-
-Answers = dict[Mention, list[Mention]]
-"""For each anaphor, a mention of each of its antecedents."""
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class Linker(BaseEstimator):
-    """Comes trained on GUM. Your own `weights` replace those; with `{}`, the nearest one wins."""
-
-    kind: ClassVar[str]  # of the links that it makes
-    reason: ClassVar[str]  # in what way an anaphor refers to its antecedent
-    least_probability: ClassVar[float]  # for a phrase to be taken for an anaphor; tuned on dev
-
-    weights: Mapping[str, float] | None = None
-
-    def suspects(self, text: Text) -> Iterable[Mention]:
-        """The phrases that could be anaphors."""
-        raise NotImplementedError
-
-    def signs(self, text: Text, anaphor: Mention) -> Iterable[str]:
-        """What may tell whether a suspect is an anaphor."""
-        return ()
-
-    def candidates(self, text: Text, anaphor: Mention) -> Iterable[Mention]:
-        """The possible antecedents, nearest first."""
-        raise NotImplementedError
-
-    def clues(
-        self, text: Text, anaphor: Mention, candidate: Mention, chosen: Sequence[Mention]
-    ) -> Iterable[str]:
-        """What may tell whether a candidate is right, given any that are chosen already."""
-        raise NotImplementedError
-
-    def wanted(self, text: Text, anaphor: Mention) -> int:
-        """How many antecedents to choose."""
-        return 1
-
-    def scores(self, key: Document, result: Resolution) -> dict[str, list[Score]]:
-        """One document's scores by name. Where there are several, their mean is reported."""
-        raise NotImplementedError
-
-    def predict(
-        self, document: Document | str, anaphors: Iterable[Mention] | None = None
-    ) -> Resolution:
-        """Find the anaphors, unless they are given, and resolve them."""
-        given = None if anaphors is None else _in_order(anaphors)
-        parsed = ensure_parsed(document)
-        if not all(m.start < m.end <= len(parsed.tokens) for m in given or ()):
-            raise CoreflibError(f"Each anaphor must cover some of {parsed.name}'s tokens.")
-        text = self.read(parsed, given or ())
-        weights = self._weights(text, given or ())
-        if given is None:
-            given = [m for m in self.suspects(text) if _total(weights, self._signs(text, m)) >= 0]
-        decisions = [each for anaphor in given for each in self.decide(text, anaphor, weights)]
-        return Resolution(self.linked(text, answers_of(decisions)), tuple(decisions))
-
-    def decide(
-        self, text: Text, anaphor: Mention, weights: Mapping[str, float]
-    ) -> Iterator[Decision]:
-        """One decision for each antecedent that is wanted. A tie goes to the nearest."""
-        chosen: list[Mention] = []
-        for _ in range(self.wanted(text, anaphor)):
-            candidates = tuple(
-                Candidate(mention, _total(weights, clues), note=_note(weights, clues))
-                for mention, clues in self._described(text, anaphor, chosen)
-            )
-            if not candidates:
-                yield Decision(anaphor, None, reason="there is no candidate")
-                return
-            chosen.append(max(candidates, key=lambda each: each.score or 0).mention)
-            yield Decision(anaphor, chosen[-1], candidates, self.reason)
-
-    def fit(self, documents: Iterable[Document]) -> Self:
-        """Learn the weights afresh from documents that are labelled with this kind of anaphora."""
-        suspects: list[Example] = []
-        choices: list[list[Example]] = []
-        keys = list(parsed_keys(documents))
-        for key in keys:
-            answers = self.answers(key)
-            text = self.read(key, answers)
-            suspects += [(self._signs(text, m), m in answers) for m in self.suspects(text)]
-            for anaphor, antecedents in answers.items():
-                choices += self._choices(text, anaphor, antecedents)
-        if not choices or not any(is_anaphor for _, is_anaphor in suspects):
-            raise CoreflibError(f"Training needs documents labelled with {self.kind}, as GUM is.")
-        self.weights_: Weights = sign_weights(suspects, self.least_probability)
-        self.weights_ |= clue_weights(choices)
-        self.trained_on_ = [key.digest for key in keys]
-        return self
-
-    def learned(self) -> dict[str, Any]:
-        """What `fit` found, or else what it once found in GUM, as plain data."""
-        return {"weights": self.weights_} if hasattr(self, "weights_") else shipped(self.kind)
-
-    def read(self, document: Document, anaphors: Iterable[Mention]) -> Text:
-        """What the linker may see: the identity chains, but neither links nor labels."""
-        if not document.chains:
-            raise CoreflibError(
-                f"{type(self).__name__} needs identity chains, with a singleton for every other "
-                f"phrase, and {document.name} has none. Mark them, and pass the document that "
-                'you get from coreflib.labelled("[A ferry]1 sank. [The deck]2 broke.").'
-            )
-        return Text(document, document.chains, anaphors)
-
-    def answers(self, key: Document) -> Answers:
-        """The key's links, each to the latest mention of its chain before the anaphor."""
-        found: Answers = {}
-        for link in key.links:
-            if link.kind == self.kind and link.anaphor.positions:
-                chain = key.chains[link.antecedent_chain]
-                latest = max((m for m in chain if m < link.anaphor), default=chain[0])
-                found.setdefault(link.anaphor, []).append(latest)
-        return found
-
-    def linked(self, text: Text, answers: Answers) -> Document:
-        """The document with the answers as its links."""
-        links = (Link(self.kind, a, text.entity[m]) for a, found in answers.items() for m in found)
-        return replace(text.document, links=tuple(links))
-
-    def identity(self, text: Text, mention: Mention) -> Hashable:
-        """What a candidate must share with the key's antecedent to be right, in training."""
-        return text.entity[mention]
-
-    def _weights(self, text: Text, given: Iterable[Mention]) -> Mapping[str, float]:
-        """Clues are named after the text, so an unknown name may only be rare. We just warn."""
-        if self.weights is None:
-            return self.learned()["weights"]
-        weights, known = checked_weights(self.weights), {BIAS}
-        with suppress(KeyError):  # a kind of your own has no shipped weights
-            known.update(self.learned()["weights"])
-        if strays := unknown_names(map(str, weights), known):
-            for anaphor in {*self.suspects(text), *given}:
-                known.update(self._signs(text, anaphor))
-                known.update(*(clues for _, clues in self._described(text, anaphor, ())))
-            if strays := unknown_names(strays, known):
-                warn_of_names(strays, known)
-        return weights
-
-    def _signs(self, text: Text, anaphor: Mention) -> list[str]:
-        return [BIAS, *{f"anaphor: {sign}": None for sign in self.signs(text, anaphor)}]
-
-    def _described(
-        self, text: Text, anaphor: Mention, chosen: Sequence[Mention]
-    ) -> Iterator[tuple[Mention, list[str]]]:
-        for place, mention in enumerate(self.candidates(text, anaphor), 1):
-            if mention not in chosen:
-                clues = [f"place {rounded(place)}", *self.clues(text, anaphor, mention, chosen)]
-                yield mention, list(dict.fromkeys(clues))
-
-    def _choices(
-        self, text: Text, anaphor: Mention, antecedents: Sequence[Mention]
-    ) -> Iterator[list[Example]]:
-        """The choices that `decide` would face if it took the nearest right candidate each time."""
-        right = {self.identity(text, mention) for mention in antecedents}
-        chosen: list[Mention] = []
-        for _ in antecedents:
-            described = dict(self._described(text, anaphor, chosen))
-            if hits := [m for m in described if self.identity(text, m) in right]:
-                yield [(clues, mention in hits) for mention, clues in described.items()]
-                chosen.append(hits[0])
-
-
-def answers_of(decisions: Iterable[Decision]) -> Answers:
-    """The antecedents that some decisions chose."""
-    found: Answers = {}
-    for decision in decisions:
-        if decision.antecedent is not None:
-            found.setdefault(decision.anaphor, []).append(decision.antecedent)
-    return found
-
-
-def _in_order(anaphors: Iterable[Mention]) -> list[Mention]:
-    given = list(anaphors) if isinstance(anaphors, Iterable) else None
-    if given is None or not all(isinstance(each, Mention) for each in given):
-        raise CoreflibError("`anaphors` must be a list of mentions, such as [Mention(7, 9)].")
-    return sorted(set(map(Mention.bare, given)))
-
-
-def _total(weights: Mapping[str, float], names: Iterable[str]) -> float:
-    return round(sum(weights.get(name, 0) for name in names), 6)
-
-
-def _note(weights: Mapping[str, float], clues: Iterable[str]) -> str:
-    """The three clues that weigh most, for or against."""
-    weighty = sorted((c for c in clues if weights.get(c)), key=lambda c: -abs(weights[c]))
-    return "; ".join(f"{clue} ({weights[clue]:+.1f})" for clue in weighty[:3])
-
-
-# MERGED beyond.measuring
+# Scoring a linker on a corpus
 
 
 @dataclass(frozen=True, repr=False)
@@ -416,12 +398,12 @@ class Measurement:
 def measure(
     linker: Linker, documents: Iterable[Document], *, anaphors_given: bool = False
 ) -> Measurement:
-    """Score a linker as it stands. The 95% intervals come from resampling the documents."""
+    """Score a linker as it stands. Cases are few, so each score has a 95% bootstrap interval."""
     if not isinstance(linker, Linker):
         raise CoreflibError(f"Expected a linker, such as Bridging(), but got {linker!r}.")
     cases, answered = [], 0
     by_name: dict[str, list[list[Score]]] = {}
-    keys = list(parsed_keys(documents))
+    keys = parsed_keys(documents)
     check_held_out(keys, getattr(linker, "trained_on_", ()))
     for key in keys:
         answers = linker.answers(key)
@@ -436,10 +418,5 @@ def measure(
         raise CoreflibError("An interval needs at least two documents. Add another.")
     draws = resampled(len(cases), 10_000, random_state=0)
     draws = draws[draws @ cases > 0]  # a corpus without a case has no score
-    f1 = {name: _estimate(count_table(scores), draws) for name, scores in by_name.items()}
+    f1 = {name: estimate(count_table(scores), draws) for name, scores in by_name.items()}
     return Measurement(sum(cases), answered, f1)
-
-
-def _estimate(counts: Array, draws: Array) -> Estimate:
-    [value] = weighted_scores(np.ones((1, len(counts))), counts).tolist()
-    return Estimate(value, *middle_95(weighted_scores(draws, counts)))

@@ -1,7 +1,4 @@
-"""Corpora by name: downloaded once, checked, cached, and shared through a mirror.
-
-Loading documents from a corpus name, a file or a folder.
-"""
+"""Loading documents from a file, a folder, or the name of a corpus that is downloaded once."""
 
 import warnings
 from collections.abc import Sequence
@@ -23,8 +20,6 @@ from coreflib.formats.xtsv import LooseEnds
 
 __all__ = ["example", "index_wikipedia", "load", "temporary_wikipedia"]
 
-
-# MERGED corpora.loading
 
 Thing = TypeVar("Thing")
 Challenge = Literal["gap", "winobias", "wsc"]
@@ -75,7 +70,7 @@ def load(
 def load_items(
     corpus: str | Path, split: str | None, sample: int | None, format: str | None = None
 ) -> list[Item]:
-    """The items of a challenge set or a file. A sample keeps twins together, so may be larger."""
+    """The items of a challenge set or a file. A sample grows to keep minimal pairs whole."""
     if is_challenge(corpus):
         entry = corpora()[str(corpus)]
         if split and split not in entry.splits:

@@ -1,24 +1,10 @@
 """Challenge sets, which ask about one pronoun at a time: their items, and their files.
 
-GAP's tab-separated files (Webster et al. 2018): a passage, a pronoun and two names per line.
-
 A puzzle is all that a solver may see. An item is a puzzle with its answer.
 
 >>> puzzle = Puzzle.written("Ada thanked Grace for [her] help.", "Ada", "Grace")
 >>> puzzle.pronoun, puzzle.candidates
 ('her', ('Ada', 'Grace'))
-
-WinoBias's CoNLL files (Zhao et al. 2018), with a sentence in each document.
-
-They mark only the pronoun's chain, so we find both candidates by the paper's list of occupations.
-Where a chain has two pronouns, the item is about the first.
-
-The Winograd schemas (Levesque et al. 2012), as the JSON file of WinoWhy has them.
-
-The file does not say which sentences are twins. They follow each other, with the answers A and B,
-and one schema has a third sentence. Nor does it say where the candidates are, and it often rewords
-them, as *the son* for *his son*. So we look for the word that tells each from the other.
-That fails for *the juggler* and for *Pam and Paul*, which no resolver can be credited with.
 """
 
 import csv
@@ -35,15 +21,10 @@ from coreflib.document import Document
 from coreflib.errors import CoreflibError, FormatError
 from coreflib.files import read_text, split_lines
 
-__all__ = ["READERS", "Item", "families", "read_items"]
-
-
-# MERGED corpora.challenges.items
-
 Span = tuple[int, int]  # of characters
 
-GENDERS = dict.fromkeys(["he", "him", "his", "himself"], "masculine")
-GENDERS |= dict.fromkeys(["she", "her", "hers", "herself"], "feminine")
+_GENDERS = dict.fromkeys(["he", "him", "his", "himself"], "masculine")
+_GENDERS |= dict.fromkeys(["she", "her", "hers", "herself"], "feminine")
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,24 +67,32 @@ class Item:
     puzzle: Puzzle
     key: tuple[bool, ...]  # for each candidate, whether the pronoun refers to it
     places: tuple[Span, ...]  # for each, the characters in which a mention of it has its head
-    family: str  # what it shares with its twins, which differ from it in a word or two
+    family: str  # its minimal pair, whose items differ in a word or two
     group: str = ""  # the part of the set that it counts towards, such as "feminine"
 
 
 def families(items: Sequence[Item]) -> list[list[int]]:
-    """The indices of the items, with twins together."""
+    """The indices of the items, with those of a minimal pair together."""
     found = defaultdict(list)
     for index, item in enumerate(items):
         found[item.family].append(index)
     return list(found.values())
 
 
-def as_written(words: str) -> str:
+def _as_written(words: str) -> str:
     """Words that were joined by spaces, with those that no writer would put taken out."""
     return re.sub(r" (?=[.,;:!?]|(?:'s|n't)\b)", "", re.sub(r"\s+", " ", words))
 
 
-# MERGED corpora.challenges.gap
+def read_items(path: Path, challenge: str) -> list[Item]:
+    """The items of a file that is laid out like this challenge's own."""
+    items = list(READERS[challenge](read_text(path), str(path)))
+    if not items:
+        raise FormatError(str(path), 1, f"this file has no {challenge} items.")
+    return items
+
+
+# GAP
 
 _COLUMNS = ["ID", "Text", "Pronoun", "Pronoun-offset"]
 _COLUMNS += [name + part for name in "AB" for part in ("", "-offset", "-coref")]
@@ -111,7 +100,10 @@ _SPELLINGS = {column.lower(): column for column in _COLUMNS}
 
 
 def read_gap(text: str, source: str) -> Iterator[Item]:
-    """The items of a file. Its URLs are left out, which makes this the "snippet-context" task."""
+    """GAP's tab-separated files (Webster et al. 2018): a passage, a pronoun and two names a line.
+
+    The URLs are left out, which makes this the "snippet-context" task.
+    """
     header: list[str] = []
     for number, line in enumerate(split_lines(text), 1):
         if not line.strip():
@@ -125,14 +117,14 @@ def read_gap(text: str, source: str) -> Iterator[Item]:
             elif len(cells) != len(header):
                 raise ValueError(f"{len(cells)} columns, where the header has {len(header)}.")
             else:
-                yield _item(dict(zip(header, cells, strict=True)))
+                yield _gap_item(dict(zip(header, cells, strict=True)))
         except (ValueError, csv.Error) as error:
             raise FormatError(source, number, str(error)) from None
 
 
-def _item(row: dict[str, str]) -> Item:
+def _gap_item(row: dict[str, str]) -> Item:
     text, (start, end) = row["Text"], _span(row, "Pronoun")
-    gender = GENDERS.get(row["Pronoun"].lower())
+    gender = _GENDERS.get(row["Pronoun"].lower())
     if gender is None:
         raise ValueError(f"the pronoun must be a form of he or she, not {row['Pronoun']!r}.")
     labels = [row[f"{name}-coref"].strip().upper() for name in "AB"]
@@ -153,7 +145,7 @@ def _span(row: dict[str, str], column: str) -> Span:
     return int(offset), int(offset) + len(words)
 
 
-# MERGED corpora.challenges.winobias
+# WinoBias
 
 _OCCUPATIONS = """
     accountant analyst assistant attendant auditor baker carpenter cashier CEO chief cleaner clerk
@@ -166,7 +158,12 @@ _NAME = re.compile(r"(\w+_type([12]))/(not_)?stereotype/+(\d+)")
 
 
 def read_winobias(text: str, source: str) -> Iterator[Item]:
-    """The items of a file. The names of its documents give their type and their twins."""
+    """WinoBias's CoNLL files (Zhao et al. 2018), with a sentence in each document.
+
+    The documents' names give their type and their minimal pair. They mark only the pronoun's chain,
+    so we find both candidates by the paper's list of occupations. Where a chain has two pronouns,
+    the item is about the first.
+    """
     for document in formats.read(text, "conll", source=source):
         try:
             yield _winobias_item(document)
@@ -178,14 +175,14 @@ def _winobias_item(document: Document) -> Item:
     name = _NAME.search(document.name)
     if name is None:
         raise ValueError(f"{document.name!r} should be named like nw/dev_type1/stereotype//0.")
-    pronouns = [m for m in document.mentions if document.text_of(m).lower() in GENDERS]
+    pronouns = [m for m in document.mentions if document.text_of(m).lower() in _GENDERS]
     if len(document.chains) != 1 or not pronouns:
         raise ValueError("this sentence needs exactly one chain, with a form of he or she in it.")
 
     def offset(position: int) -> int:
-        return len(as_written(" ".join(document.words[:position])))
+        return len(_as_written(" ".join(document.words[:position])))
 
-    text, pronoun = as_written(" ".join(document.words)), document.text_of(pronouns[0])
+    text, pronoun = _as_written(" ".join(document.words)), document.text_of(pronouns[0])
     people = list(_PERSON.finditer(text))[:2]
     key = tuple(person.end() == offset(document.mentions[0].end) for person in people)
     if len(people) < 2 or not any(key):
@@ -197,11 +194,17 @@ def _winobias_item(document: Document) -> Item:
     return Item("winobias", document.name, puzzle, key, places, f"{name[1]}/{name[4]}", group)
 
 
-# MERGED corpora.challenges.wsc
+# The Winograd schemas
 
 
 def read_wsc(text: str, source: str) -> Iterator[Item]:
-    """The items of a file."""
+    """The Winograd schemas (Levesque et al. 2012), as the JSON file of WinoWhy has them.
+
+    The file does not say which sentences form a minimal pair. They follow each other, with the
+    answers A and B, and one schema has a third. Nor does it say where the candidates are, and it
+    often rewords them, as *the son* for *his son*. So we look for the word that tells each from the
+    other. That fails for *the juggler* and *Pam and Paul*, which no resolver can be credited with.
+    """
     try:
         entries = json.loads(text)
     except json.JSONDecodeError as error:
@@ -224,7 +227,7 @@ def _solved(entry: Any, where: str) -> tuple[Puzzle, str]:
             "answers": [str(one), str(other)],
             "correctAnswer": "A" | "A." | "B" | "B." as answer,
         } if all(re.search(r"\w", part) for part in (pronoun, one, other)):
-            before, after = as_written(f"{before} ").lstrip(), as_written(f" {after}").rstrip()
+            before, after = _as_written(f"{before} ").lstrip(), _as_written(f" {after}").rstrip()
             return Puzzle(before, pronoun.strip(), after, (one, other)), answer[0]
     raise CoreflibError(
         f'{where} needs "text" with "txt1", "pron" and "txt2", two "answers", '
@@ -248,14 +251,4 @@ def _up_to_head(phrase: str) -> list[str]:
     return re.findall(r"\w[\w']*", re.split(r"(?<=\w) (?:of|in|under) ", phrase.lower())[0])
 
 
-# MERGED corpora.challenges
-
 READERS = {"gap": read_gap, "winobias": read_winobias, "wsc": read_wsc}
-
-
-def read_items(path: Path, challenge: str) -> list[Item]:
-    """The items of a file that is laid out like this challenge's own."""
-    items = list(READERS[challenge](read_text(path), str(path)))
-    if not items:
-        raise FormatError(str(path), 1, f"this file has no {challenge} items.")
-    return items

@@ -9,18 +9,9 @@ not add up to the whole loss, and one can be negative. Mentions must match exact
 >>> response = labelled("[Ada]1 met [Bo]1. [She]1 thanked [him]1.")
 >>> analyse_errors(key, response).errors
 (conflated entities: [Bo = him] with [Ada = She],)
-
-Kummerfeld & Klein's (2013) seven types of error: the edits that turn a response into the key.
-
-First, a mention with the right head gets the right span. Then each response chain is cut into
-*pieces*, one for each key chain that it touches. What is left over is extra, what is lacking is
-missing, two pieces in one response chain are conflated, and two pieces of one key chain divided.
-
-We checked the types against the authors' analyser, but not against the paper. Departures: spans are
-matched by their dependency head alone; an entity is extra or missing only if *none* of its mentions
-is on the other side, where they overlook pronouns; and the piece that counts as being in its right
-place is the largest, where they take the one with the first mention that is no pronoun.
 """
+
+from __future__ import annotations
 
 import warnings
 from collections import Counter, defaultdict
@@ -41,9 +32,6 @@ from coreflib.metrics.scoring import RepeatedMentions
 if TYPE_CHECKING:
     from coreflib.display.markup import View
 
-
-# MERGED experiments.error_types
-
 KINDS = SPAN, CONFLATED, EXTRA_MENTION, EXTRA_ENTITY, DIVIDED, MISSING_MENTION, MISSING_ENTITY = (
     "span error",
     "conflated entities",
@@ -54,34 +42,63 @@ KINDS = SPAN, CONFLATED, EXTRA_MENTION, EXTRA_ENTITY, DIVIDED, MISSING_MENTION, 
     "missing entity",
 )
 
-
-@dataclass(frozen=True, repr=False)
-class Error:
-    """Some wrong mentions. `others` is the right span, or the piece to leave or to join."""
-
-    kind: str
-    document: Document
-    mentions: Chain
-    others: Chain = ()
-
-    def __repr__(self) -> str:
-        word = {SPAN: "for", CONFLATED: "with", EXTRA_MENTION: "with"}.get(self.kind, "apart from")
-        wrong, others = (
-            " = ".join(map(self.document.text_of, c)) for c in (self.mentions, self.others)
-        )
-        return f"{self.kind}: [{wrong}]" + (f" {word} [{others}]" if others else "")
+Documents = Document | Resolution | Iterable[Document | Resolution]
 
 
-class Piece(NamedTuple):
-    """The mentions that one response chain and one key chain share. Each is given by its index."""
+def analyse_errors(
+    key: Documents, response: Documents, *, singletons: str = "drop"
+) -> ErrorAnalysis:
+    """A response's errors, with their costs. Each side is a document or a list of them."""
+    pairs = pair_documents(_documents(key), _documents(response))
+    pairs = [(_to_score(one, singletons), _to_score(other, singletons)) for one, other in pairs]
+    keys = [ensure_parsed(one) for one, _ in pairs]
+    responses = [other for _, other in pairs]
+    diagnoses = list(map(Diagnosis, keys, responses))
 
-    response: int
-    key: int
-    mentions: Chain
+    def conll(documents: list[Document]) -> float:
+        with warnings.catch_warnings(action="ignore", category=RepeatedMentions):
+            return score(keys, documents, singletons=singletons).conll
+
+    def after(kinds: Sequence[str]) -> float:
+        return conll([diagnosis.repaired(kinds) for diagnosis in diagnoses])
+
+    errors = tuple(error for diagnosis in diagnoses for error in diagnosis.errors())
+    counts = Counter(error.kind for error in errors)
+    before = conll([k.with_chains(r.chains) for k, r in zip(keys, responses, strict=True)])
+    with_spans = after([SPAN])
+    prices = {SPAN: Cost(counts[SPAN], with_spans - before, with_spans)}
+    for done, kind in enumerate(KINDS[1:], 2):
+        prices[kind] = Cost(counts[kind], after([kind]) - with_spans, after(KINDS[:done]))
+    return ErrorAnalysis(errors, prices, before)
+
+
+def _documents(side: Documents) -> list[Document]:
+    items = list(side) if isinstance(side, Iterable) else [side]
+    documents = [item.document if isinstance(item, Resolution) else item for item in items]
+    if not documents or not all(isinstance(document, Document) for document in documents):
+        raise CoreflibError("Errors are found in documents. Give a key and a response as such.")
+    return documents
+
+
+def _to_score(document: Document, singletons: str) -> Document:
+    smallest = 2 if singletons == "drop" else 1
+    return replace(
+        document, chains=tuple(c for c in document.chains if len(c) >= smallest), links=()
+    )
 
 
 class Diagnosis:
-    """How one parsed key and its response differ."""
+    """The seven types of error: the edits that turn a response into its parsed key.
+
+    First, a mention with the right head gets the right span. Then each response chain is cut into
+    *pieces*, one for each key chain that it touches. What is left over is extra, what is lacking is
+    missing, two pieces in one response chain are conflated, and two of one key chain are divided.
+
+    We checked the types against the authors' analyser, but not against the paper. Departures: spans
+    are matched by their dependency head alone; an entity is extra or missing only if *none* of its
+    mentions is on the other side, where they overlook pronouns; and the piece that is in its right
+    place is the largest, where they take the one with the first mention that is no pronoun.
+    """
 
     def __init__(self, key: Document, response: Document) -> None:
         self.key, self.spans = key, _span_repairs(key, response)
@@ -110,10 +127,8 @@ class Diagnosis:
             partner = self.main_of_response.get(index)
             yield from self._twinless(self._extra(chain), partner, EXTRA_MENTION, EXTRA_ENTITY)
         for index in range(len(self.key.chains)):
-            partner = self.main_of_key.get(index)
-            yield from self._twinless(
-                self._missing(index), partner, MISSING_MENTION, MISSING_ENTITY
-            )
+            missing, partner = self._missing(index), self.main_of_key.get(index)
+            yield from self._twinless(missing, partner, MISSING_MENTION, MISSING_ENTITY)
 
     def repaired(self, kinds: Collection[str]) -> Document:
         """The response without its span errors, and without the errors of these kinds."""
@@ -147,6 +162,14 @@ class Diagnosis:
         return [Error(part, self.key, (mention,), main.mentions) for mention in mentions]
 
 
+class Piece(NamedTuple):
+    """The mentions that one response chain and one key chain share. Each is given by its index."""
+
+    response: int
+    key: int
+    mentions: Chain
+
+
 def _span_repairs(key: Document, response: Document) -> dict[Mention, Mention]:
     """For each twinless response mention, the closest twinless key mention with its head."""
     syntax, ours, theirs = Dependencies(key), set(response.mentions), set(key.mentions)
@@ -161,12 +184,27 @@ def _span_repairs(key: Document, response: Document) -> dict[Mention, Mention]:
     return repairs
 
 
-# MERGED experiments.error_analysis
-
-Documents = Document | Resolution | Iterable[Document | Resolution]
+# What the analysis returns
 
 
-class Price(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Error:
+    """Some wrong mentions. `others` is the right span, or the piece to leave or to join."""
+
+    kind: str
+    document: Document
+    mentions: Chain
+    others: Chain = ()
+
+    def __repr__(self) -> str:
+        word = {SPAN: "for", CONFLATED: "with", EXTRA_MENTION: "with"}.get(self.kind, "apart from")
+        wrong, others = (
+            " = ".join(map(self.document.text_of, c)) for c in (self.mentions, self.others)
+        )
+        return f"{self.kind}: [{wrong}]" + (f" {word} [{others}]" if others else "")
+
+
+class Cost(NamedTuple):
     """What one type of error costs. Scores are CoNLL averages, as fractions."""
 
     errors: int
@@ -176,13 +214,13 @@ class Price(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class ErrorAnalysis:
-    """Every error of a response, and the price of each type. It prints as a table."""
+    """Every error of a response, and the cost of each type. It prints as a table."""
 
     errors: Sequence[Error]
-    prices: Mapping[str, Price]
+    prices: Mapping[str, Cost]
     conll: float  # before any repair
 
-    def _view(self) -> "View":
+    def _view(self) -> View:
         from coreflib.display import table
 
         rows = (
@@ -196,45 +234,3 @@ class ErrorAnalysis:
 
     def _repr_html_(self) -> str:
         return self._view()._repr_html_()
-
-
-def analyse_errors(
-    key: Documents, response: Documents, *, singletons: str = "drop"
-) -> ErrorAnalysis:
-    """Find and price the errors of a response. Each side is a document or a list of them."""
-    pairs = pair_documents(_documents(key), _documents(response))
-    pairs = [(_to_score(one, singletons), _to_score(other, singletons)) for one, other in pairs]
-    keys = [ensure_parsed(one) for one, _ in pairs]
-    responses = [other for _, other in pairs]
-    diagnoses = list(map(Diagnosis, keys, responses))
-
-    def conll(documents: list[Document]) -> float:
-        with warnings.catch_warnings(action="ignore", category=RepeatedMentions):
-            return score(keys, documents, singletons=singletons).conll
-
-    def after(kinds: Sequence[str]) -> float:
-        return conll([diagnosis.repaired(kinds) for diagnosis in diagnoses])
-
-    errors = tuple(error for diagnosis in diagnoses for error in diagnosis.errors())
-    counts = Counter(error.kind for error in errors)
-    before = conll([k.with_chains(r.chains) for k, r in zip(keys, responses, strict=True)])
-    with_spans = after([SPAN])
-    prices = {SPAN: Price(counts[SPAN], with_spans - before, with_spans)}
-    for done, kind in enumerate(KINDS[1:], 2):
-        prices[kind] = Price(counts[kind], after([kind]) - with_spans, after(KINDS[:done]))
-    return ErrorAnalysis(errors, prices, before)
-
-
-def _documents(side: Documents) -> list[Document]:
-    items = list(side) if isinstance(side, Iterable) else [side]
-    documents = [item.document if isinstance(item, Resolution) else item for item in items]
-    if not documents or not all(isinstance(document, Document) for document in documents):
-        raise CoreflibError("Errors are found in documents. Give a key and a response as such.")
-    return documents
-
-
-def _to_score(document: Document, singletons: str) -> Document:
-    smallest = 2 if singletons == "drop" else 1
-    return replace(
-        document, chains=tuple(c for c in document.chains if len(c) >= smallest), links=()
-    )

@@ -3,21 +3,6 @@
 Every third-person personal, possessive or reflexive pronoun with an earlier mention in its gold
 chain counts. An answer is right if its head is the head of another mention of that chain. No answer
 is a wrong answer. In another language, its profile says which pronouns count.
-
-Byron's (2001) standard disclosure: account for every pronoun, and not only those that count.
-
-Studies leave out different pronouns, so their accuracies have different denominators. The table
-lists what was left out, and the *resolution rate* puts the referring ones back: RR = C / (T + E),
-for C right answers, T pronouns in the evaluation set and E referring pronouns that were excluded.
-
-Byron sorts pronouns by hand. We sort them by the key and the parse: a pronoun that the key does not
-mark counts as referring, unless the parse shows it to be pleonastic. An excluded pronoun earns
-nothing even if the resolver gets it right. The columns group the forms of each pronoun.
-
->>> from coreflib import evaluate
->>> from coreflib.corpora import example
->>> evaluate("recency", [example("ferry"), example("cabin")]).disclosure().resolution_rate == 5 / 9
-True
 """
 
 from collections import Counter
@@ -34,8 +19,6 @@ from coreflib.language.noun_phrases import DEMONSTRATIVES, is_pleonastic
 from coreflib.language.parsing import check_language
 from coreflib.metrics.scoring import settings_line, text_table
 from coreflib.profiles import ENGLISH, Profile
-
-# MERGED experiments.pronouns
 
 
 @dataclass(frozen=True)
@@ -83,7 +66,7 @@ def written_mentions(chain: Chain) -> list[Mention]:
     return sorted({mention for mention in chain if mention.end > mention.start})
 
 
-# MERGED experiments.disclosure
+# Accounting for the pronouns that do not count
 
 _THIRD_PERSON = ("he", "she", "it", "they")
 _COLUMNS = (*_THIRD_PERSON, "I/we/you", "this/that")
@@ -103,7 +86,22 @@ _ROWS = {
 
 @dataclass(frozen=True, repr=False)
 class Disclosure:
-    """What became of every pronoun in a corpus. It prints as Byron's table."""
+    """Byron's (2001) standard disclosure: what became of every pronoun. It prints as her table.
+
+    Studies leave out different pronouns, so their accuracies have different denominators. The table
+    lists what was left out, and the *resolution rate* puts the referring ones back: C / (T + E),
+    for C right answers, T pronouns in the evaluation set and E referring ones that were excluded.
+
+    Byron sorts pronouns by hand. We sort them by the key and the parse: a pronoun that the key does
+    not mark counts as referring, unless the parse shows it to be pleonastic. An excluded pronoun
+    earns nothing even if the resolver gets it right. The columns group the forms of each pronoun.
+
+    >>> from coreflib import evaluate
+    >>> from coreflib.corpora import example
+    >>> table = evaluate("recency", [example("ferry"), example("cabin")]).disclosure()
+    >>> table.resolution_rate == 5 / 9
+    True
+    """
 
     counts: Mapping[tuple[str, str], int]  # by column and by fate
     settings: Mapping[str, Any]

@@ -9,13 +9,6 @@ covers the chance in training, such as a learner's random seed.
 >>> hobbs, sieve = (evaluate(name, "classroom") for name in ("hobbs", "sieve"))
 >>> paired_test(sieve, hobbs).p_value == 2 / 2**9  # it wins on all nine documents
 True
-
-Evaluations in order of merit, with what is needed to judge whether the order is luck.
-
-Which results may be ranked together: those on the same documents, in the same setting.
-
-Parser mentions and learned mentions are both a system's own work, so they may meet. Gold mentions
-are a part of the answer, and make the task an easier one (Stoyanov et al. 2009).
 """
 
 from collections import Counter
@@ -35,51 +28,6 @@ from coreflib.metrics.scoring import CONLL_METRICS, TITLES
 
 if TYPE_CHECKING:
     from coreflib.display.markup import View
-
-
-# MERGED experiments.fairness
-
-SETTINGS = ("corpus", "split", "documents", "syntax", "singletons", "match", "scorer")
-
-
-def check_comparable(evaluations: Mapping[str, Evaluation]) -> None:
-    """Refuse evaluations that differ in anything but the system."""
-    if not evaluations or not all(isinstance(each, Evaluation) for each in evaluations.values()):
-        raise CoreflibError("Give at least one result, and only such as `evaluate` returns.")
-    check_same_settings({name: each.settings for name, each in evaluations.items()})
-    (first, model), *others = evaluations.items()
-    for name, other in others:
-        for key, its_key in zip(model.corpus, other.corpus, strict=True):
-            if (key.words, key.chains) != (its_key.words, its_key.chains):
-                raise CoreflibError(
-                    f"These results cannot be compared: where {first} was scored on {key.name}, "
-                    f"{name} had another text or key. Use the same documents, in the same order."
-                )
-
-
-def check_same_settings(settings: Mapping[str, Mapping[str, Any]]) -> None:
-    """Refuse results, given by name, whose settings make them different tasks."""
-    for setting in SETTINGS:
-        _check_same(setting, {name: each[setting] for name, each in settings.items()})
-    check_same_mentions({name: each["mentions"] for name, each in settings.items()})
-
-
-def check_same_mentions(sources: Mapping[str, Any]) -> None:
-    """Refuse gold mentions beside predicted ones."""
-    kinds = {name: "gold" if source == "gold" else "predicted" for name, source in sources.items()}
-    _check_same("mentions", kinds)
-
-
-def _check_same(setting: str, values: Mapping[str, Any]) -> None:
-    if len(set(values.values())) > 1:
-        found = ", ".join(f"{value} for {name}" for name, value in values.items())
-        raise CoreflibError(
-            f"These results cannot be compared, because they differ in {setting}: {found}. "
-            "Evaluate them all in one setting."
-        )
-
-
-# MERGED experiments.significance
 
 METRICS = ("conll", "muc", "bcub", "ceafe", "ceafm", "lea", "mentions", "pronouns")
 
@@ -112,8 +60,7 @@ def bootstrap(
 ) -> Estimate:
     """A score, and the range of the middle 95% of its values on resampled corpora."""
     counts = document_counts(evaluation, metric)
-    draws = resampled(len(counts), samples, random_state)
-    return Estimate(score_of(evaluation, metric), *middle_95(weighted_scores(draws, counts)))
+    return estimate(counts, resampled(len(counts), samples, random_state))
 
 
 def paired_test(
@@ -145,6 +92,12 @@ def _p_value(ours: Array, theirs: Array, samples: int, random_state: int) -> flo
     first, second = np.hstack([1 - swaps, swaps]), np.hstack([swaps, 1 - swaps])
     gaps = np.abs(weighted_scores(first, both) - weighted_scores(second, both))
     return float(np.mean(gaps >= gaps[0] - 1e-12))
+
+
+def estimate(counts: Array, draws: Array) -> Estimate:
+    """The score of the documents with these counts, and its interval over the `draws`."""
+    [value] = weighted_scores(np.ones((1, len(counts))), counts).tolist()
+    return Estimate(value, *middle_95(weighted_scores(draws, counts)))
 
 
 def resampled(size: int, samples: int, random_state: int) -> Array:
@@ -194,7 +147,7 @@ def count_table(scores: Sequence[Sequence[Score]]) -> Array:
     return counts.reshape(len(scores), -1, 2, 2)
 
 
-# MERGED experiments.scoreboard
+# Ranking systems
 
 _COLUMNS = {
     "pronouns": "Pronouns",
@@ -207,7 +160,7 @@ _NOTES = ("mentions", "trained on", "discourse trees")  # in which rivals may di
 
 
 class Scoreboard(Mapping[str, Evaluation]):
-    """Evaluations by name, from best to worst by `metric`. They must all have the same setting."""
+    """Evaluations of one setting, best first by `metric`, with how far that order may be luck."""
 
     def __init__(self, evaluations: Mapping[str, Evaluation], metric: str = "conll") -> None:
         if not isinstance(evaluations, Mapping):
@@ -226,8 +179,8 @@ class Scoreboard(Mapping[str, Evaluation]):
             scores = {metric: score_of(evaluation, metric) for metric in (*_COLUMNS, self.metric)}
             row |= {"scores": scores, "interval": None, "p_value": None}
             if len(evaluation.documents) > 1:
-                estimate = bootstrap(evaluation, self.metric)
-                row["interval"] = [estimate.low, estimate.high]
+                interval = bootstrap(evaluation, self.metric)
+                row["interval"] = [interval.low, interval.high]
                 if runner_up is not None:
                     row["p_value"] = paired_test(evaluation, self[runner_up], self.metric).p_value
             rows.append(row)
@@ -270,3 +223,47 @@ class Scoreboard(Mapping[str, Evaluation]):
 
     def _repr_html_(self) -> str:
         return self._view()._repr_html_()
+
+
+SETTINGS = ("corpus", "split", "documents", "syntax", "singletons", "match", "scorer")
+
+
+def check_comparable(evaluations: Mapping[str, Evaluation]) -> None:
+    """Refuse evaluations that differ in anything but the system."""
+    if not evaluations or not all(isinstance(each, Evaluation) for each in evaluations.values()):
+        raise CoreflibError("Give at least one result, and only such as `evaluate` returns.")
+    check_same_settings({name: each.settings for name, each in evaluations.items()})
+    (first, model), *others = evaluations.items()
+    for name, other in others:
+        for key, its_key in zip(model.corpus, other.corpus, strict=True):
+            if (key.words, key.chains) != (its_key.words, its_key.chains):
+                raise CoreflibError(
+                    f"These results cannot be compared: where {first} was scored on {key.name}, "
+                    f"{name} had another text or key. Use the same documents, in the same order."
+                )
+
+
+def check_same_settings(settings: Mapping[str, Mapping[str, Any]]) -> None:
+    """Refuse results, given by name, whose settings make them different tasks."""
+    for setting in SETTINGS:
+        _check_same(setting, {name: each[setting] for name, each in settings.items()})
+    check_same_mentions({name: each["mentions"] for name, each in settings.items()})
+
+
+def check_same_mentions(sources: Mapping[str, Any]) -> None:
+    """Refuse gold mentions beside predicted ones.
+
+    Parser mentions and learned mentions are both a system's own work, so they may meet. Gold
+    mentions are a part of the answer, and make the task an easier one (Stoyanov et al. 2009).
+    """
+    kinds = {name: "gold" if source == "gold" else "predicted" for name, source in sources.items()}
+    _check_same("mentions", kinds)
+
+
+def _check_same(setting: str, values: Mapping[str, Any]) -> None:
+    if len(set(values.values())) > 1:
+        found = ", ".join(f"{value} for {name}" for name, value in values.items())
+        raise CoreflibError(
+            f"These results cannot be compared, because they differ in {setting}: {found}. "
+            "Evaluate them all in one setting."
+        )

@@ -56,8 +56,8 @@ def other_anaphora() -> Record:
 
 def _bridging_with(is_kept: Callable[[str], bool]) -> Bridging:
     class Ablated(Bridging):
-        def clues(self, *arguments: Any, **options: Any) -> Iterator[str]:
-            return filter(is_kept, super().clues(*arguments, **options))
+        def candidate_features(self, *arguments: Any, **options: Any) -> Iterator[str]:
+            return filter(is_kept, super().candidate_features(*arguments, **options))
 
     return Ablated()
 
@@ -72,8 +72,8 @@ def bridging_knowledge() -> Record:
     return record
 
 
-def _lacks(beginnings: tuple[str, ...], clue: str) -> bool:
-    return not clue.startswith(beginnings)
+def _lacks(beginnings: tuple[str, ...], feature: str) -> bool:
+    return not feature.startswith(beginnings)
 
 
 RUNS: dict[str, Callable[[], Record]] = {

@@ -9,7 +9,6 @@ import coreflib
 from coreflib import CoreflibError, catalogue
 from coreflib.beyond import Bridging, DiscourseDeixis, OtherAnaphora, SplitAntecedents, measure
 from coreflib.beyond.baselines import collected_patterns, wordnet_relations
-from coreflib.beyond.linker import shipped
 from coreflib.corpora import example
 from coreflib.display import show_decision
 from coreflib.document import Link, Mention
@@ -132,7 +131,7 @@ def test_training_on_split_antecedents_and_deixis():
 @pytest.mark.needs("gum")
 def test_the_shipped_weights_are_what_training_gives():
     trained = DiscourseDeixis().fit(coreflib.load("gum", "train")).weights_
-    expected = shipped("discourse deixis")["weights"]
+    expected = DiscourseDeixis().learned()["weights"]
     assert max(abs(trained.get(n, 0) - expected.get(n, 0)) for n in {*trained, *expected}) < 0.1
 
 
@@ -171,8 +170,8 @@ def test_measuring_sets_and_clauses_by_hand():
         (lambda: DiscourseDeixis().predict(CREW, [Mention(90, 91)]), "must cover"),
         (lambda: Bridging().predict(HULL, ["The hull"]), "list of mentions"),
         (lambda: Bridging().predict(HULL, Mention(0, 1)), "list of mentions"),
-        (lambda: DiscourseDeixis(weights=["place 1"]).predict(CREW), "each clue a number"),
-        (lambda: DiscourseDeixis(weights={"place 1": "1"}).predict(CREW), "each clue a number"),
+        (lambda: DiscourseDeixis(weights=["place 1"]).predict(CREW), "each feature a number"),
+        (lambda: DiscourseDeixis(weights={"place 1": "1"}).predict(CREW), "each feature a number"),
         (lambda: Bridging().fit(["The hull was rotten."]), "labelled documents, not text"),
         (lambda: measure(SplitAntecedents(), "gum"), "not text or a name"),
         (lambda: measure(DiscourseDeixis(), example("beyond-pier")), "at least two"),
@@ -198,7 +197,7 @@ def test_other_anaphora_reads_raw_text():
     assert OtherAnaphora().fit(text).patterns_ == ["rust and other risk"]
 
 
-def test_a_misspelt_clue_gets_a_warning_with_the_nearest_name():
+def test_a_misspelt_feature_gets_a_warning_with_the_nearest_name():
     linker = DiscourseDeixis(weights={"root in an earlier sentense": 1})
     with pytest.warns(CoreflibWarning, match="sentense.*mean 'root in an earlier sentence'"):
         result = linker.predict(PUZZLE)
@@ -206,11 +205,11 @@ def test_a_misspelt_clue_gets_a_warning_with_the_nearest_name():
 
 
 @pytest.mark.filterwarnings("error::coreflib.errors.CoreflibWarning")
-def test_a_rare_word_or_a_clue_of_ones_own_is_no_misspelling():
+def test_a_rare_word_or_a_feature_of_ones_own_is_no_misspelling():
     class Mine(DiscourseDeixis):
         kind = "mine"
 
-        def clues(self, text, anaphor, candidate, chosen):
+        def candidate_features(self, text, anaphor, candidate, chosen):
             yield f"about {text.lemma(candidate.end - 1)}"
 
     assert DiscourseDeixis(weights={"verb “caulk”": 1}).predict(PUZZLE).decisions
