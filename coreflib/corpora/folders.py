@@ -4,10 +4,11 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from coreflib.document import Document
-from coreflib.errors import CoreflibError, CoreflibWarning
+from coreflib.errors import CoreflibError, CoreflibWarning, FormatError
 from coreflib.files import read_text
 from coreflib.formats import jsonl
 from coreflib.formats.detection import format_of
@@ -34,7 +35,8 @@ def document_files(path: Path, split: str | None, format: str | None) -> list[Pa
         skipped += [file for file in files if file not in splits]
         files = [file for file in files if splits.get(file) == _SPLIT_NAMES[split.lower()]]
     elif split:
-        files = [file for file in files if split.lower() in _words(file.relative_to(path))]
+        words = set(_words(Path(split)))
+        files = [file for file in files if words and words <= set(_words(file.relative_to(path)))]
     if not files:
         wanted = f"a subfolder or file named {split}" if split else "a file in a known format"
         found = f" It has {_listed(path, skipped)}." if skipped else ""
@@ -83,16 +85,17 @@ def _documents_in(folder: Path, format: str | None) -> tuple[list[Path], list[Pa
         for other in others
     }
     found = [file for file in files if file not in companions]
-    kinds = {
-        file: _kind(file)
-        for file in found
-        if not _PAPERWORK.match(file.name) and _gold_twin(file) not in files
-    }
+    usable = [file for file in found if not _is_paperwork(file) and _gold_twin(file) not in files]
+    kinds = {file: _kind(file) for file in usable}
     asked_for = [file for file, kind in kinds.items() if format and kind == format]
     labelled = [file for file, kind in kinds.items() if kind not in (None, "ptb", "text")]
     unlabelled = [file for file, kind in kinds.items() if kind]
     chosen = asked_for or labelled or unlabelled or (list(kinds) if format else [])
     return chosen, sorted(set(found) - set(chosen))
+
+
+def _is_paperwork(file: Path) -> bool:
+    return format_of(file.name) in (None, "text") and _PAPERWORK.match(file.name) is not None
 
 
 def _gold_twin(file: Path) -> Path | None:
@@ -103,10 +106,11 @@ def _gold_twin(file: Path) -> Path | None:
 
 def _kind(file: Path) -> str | None:
     """Much else ends in .json or .tsv, so there the content decides."""
-    if file.suffix.lower() == ".json":
-        return "jsonl" if jsonl.recognises(read_text(file)) else None
-    if file.suffix.lower() == ".tsv":
-        return "webanno" if "#FORMAT=WebAnno TSV 3" in read_text(file)[:100] else None
+    with suppress(FormatError):  # it is not even text
+        if file.suffix.lower() == ".json" and jsonl.recognises(read_text(file)):
+            return "jsonl"
+        if file.suffix.lower() == ".tsv" and "#FORMAT=WebAnno TSV 3" in read_text(file)[:100]:
+            return "webanno"
     return format_of(file.name)
 
 
@@ -143,7 +147,8 @@ def _exact_names(path: Path) -> set[str]:
 
 
 def _words(path: Path) -> list[str]:
-    return re.findall(r"[^\W\d_]+|\d+", str(path).lower())
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(path))  # as in enTrain
+    return re.findall(r"[^\W\d_]+|\d+", spaced.lower())
 
 
 def _ambiguous(folder: Path, cause: str) -> CoreflibError:

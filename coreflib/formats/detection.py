@@ -130,6 +130,8 @@ def _structure(text: str, sample: str, suffix: str) -> str | None:
     rows = [row for row in map(str.strip, sample.split("\n")) if row and row[0] != "#"]
     if _XML.match(text):
         return "markup, such as XML or HTML"
+    if re.match(r"\s*\[?\{'\w+': ", sample):
+        return "a dictionary as Python prints it"
     if len(rows) > 1 and _mostly(rows[:_SAMPLE_ROWS], _is_table_row):
         return "a table of columns"
     return f"a {suffix} file" if suffix in _STRUCTURED_ENDINGS else None

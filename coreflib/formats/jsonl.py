@@ -10,6 +10,7 @@ their keys, and in how a span is counted: see `LAYOUTS`.
 
 import json
 import re
+import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -17,7 +18,7 @@ from itertools import accumulate, groupby, pairwise
 from typing import Any, NamedTuple
 
 from coreflib.document import Chain, Document, Mention, Origin, Sentence, Token
-from coreflib.errors import CoreflibError, FormatError
+from coreflib.errors import CoreflibError, CoreflibWarning, FormatError
 from coreflib.files import with_unix_line_ends
 from coreflib.formats import marks
 from coreflib.formats.text import split_sentences, with_final_newline
@@ -49,7 +50,9 @@ LAYOUTS = (
 )
 _NAME_KEYS = ("doc_key", "document_id", "docId", "id")
 _CHAINS_KEY = re.compile("cluster|coref|chain")
-_PREDICTIONS_KEY = re.compile(r"(?:pred|sys)[a-z]*_clusters|clusters_pred[a-z]*")
+_SIDE = r"(?:{0})(?:_\w*(?:clusters|chains|corefs?))?|(?:clusters|chains|corefs?)_(?:{0})"
+_PREDICTED = re.compile(_SIDE.format("pred(?:s|icted|ictions?)?|sys(?:tem)?|model|response|output"))
+_TRUE = re.compile(_SIDE.format("gold|true|key|reference"))
 _SPECIAL_PIECES = ("[CLS]", "[SEP]", "<s>", "</s>")
 _ONTONOTES_NAME = r"[a-z]{2}/\S+_\d{4}"  # to which e2e-coref adds the part, as in _0
 _VALUE_START = re.compile(r"\S")
@@ -69,13 +72,24 @@ def read(text: str, source: str = "<text>") -> list[Document]:
             documents += [_document(entry, source, line) for entry in _entries(value)]
         except CoreflibError as error:
             raise FormatError(source, line, str(error)) from None
-    return documents
+    unanswered = [each for each in documents if each.origin.key is None and each.chains]
+    if not unanswered or all(each.origin.key is None for each in documents):
+        return documents
+    where = f"{source}:{unanswered[0].origin.lines[0]}"
+    message = f"{where}: {len(unanswered)} document(s) have no predictions, though others do."
+    warnings.warn(f"{message} They count as answered with nothing.", CoreflibWarning, stacklevel=2)
+    return [
+        replace(each, chains=(), origin=replace(each.origin, key=each.chains))
+        if each.origin.key is None
+        else each
+        for each in documents
+    ]
 
 
 def recognises(text: str) -> bool:
     """Whether a text begins with JSON in one of our layouts."""
     try:
-        return any(_layout(next(_entries(value))) for _, value in _values(text, ""))
+        return any(_sides(next(_entries(value))) for _, value in _values(text, ""))
     except (CoreflibError, StopIteration):
         return False
 
@@ -164,10 +178,39 @@ def _from_stanza(rows: list[list[Entry]]) -> Entry:
     return {"sentences": words, "mention_clusters": list(chains.values())}
 
 
-def _layout(entry: Entry) -> Layout:
-    """The layout that has the entry's keys. Chains under a key that we do not know are refused."""
-    present = [key for key, value in entry.items() if value is not None]
-    keys = {"clusters" if _PREDICTIONS_KEY.fullmatch(key) else key for key in present}
+def _sides(entry: Entry) -> tuple[Layout, Any, Any]:
+    """The layout, the true chains and a system's. The one must never be taken for the other."""
+
+    def named(side: re.Pattern[str]) -> list[str]:
+        names = filter(side.fullmatch, entry)  # a bare "model" may just name one
+        return [name for name in names if "_" in name or _is_list_of(entry[name], list)]
+
+    rest = {name: value for name, value in entry.items() if value is not None}
+    true, predicted = [name for name in named(_TRUE) if name in rest], named(_PREDICTED)
+    if true:
+        predicted += {"clusters"} & rest.keys()
+    if true or "clusters" in rest:  # wl-coref and Maverick add their answers to their input
+        is_wl = "cased_words" in rest and "sentences" not in rest
+        predicted += {"span_clusters" if is_wl else "clusters_token_offsets"} & rest.keys()
+    rest = {name: value for name, value in rest.items() if name not in true + predicted}
+    rest |= {"clusters": entry[true[0]]} if true else {}
+    is_keyless = predicted and not any(layout.chains in rest for layout in LAYOUTS)
+    layout = _layout({*rest, "clusters"} if is_keyless else set(rest), list(entry))
+    others = [
+        name
+        for name in rest.keys() - {layout.chains, "mention_clusters", "clusters_char_offsets"}
+        if _CHAINS_KEY.search(name) and rest[name] and _is_list_of(rest[name], int, depth=3)
+    ]
+    if extra := sorted(others) + true[1:] + predicted[1:]:
+        raise CoreflibError(
+            f'"{extra[0]}" holds a further set of chains. Keep only the true ones, as '
+            f'"{layout.chains}", and one system\'s, as "predicted_clusters".'
+        )
+    return layout, rest.get(layout.chains), (entry[predicted[0]] or []) if predicted else None
+
+
+def _layout(keys: set[str], present: list[str]) -> Layout:
+    """The layout that has these keys. Chains under a key that we do not know are refused."""
     for layout in LAYOUTS:
         if {layout.words, layout.chains} <= keys:
             return layout
@@ -175,7 +218,7 @@ def _layout(entry: Entry) -> Layout:
         for layout in LAYOUTS:
             if layout.words in keys & {"sentences", "cased_words"}:
                 return layout
-    if "data" in keys and keys & {"annotations", "completions", "predictions"}:
+    if "data" in keys and {"annotations", "completions", "predictions"} & set(present):
         found = "this is an export from Label Studio, which coreflib does not read"
     else:
         found = f"no layout that coreflib reads has the keys {', '.join(present[:8]) or '(none)'}"
@@ -187,9 +230,7 @@ def _layout(entry: Entry) -> Layout:
 
 def _document(entry: Entry, source: str, line: int) -> Document:
     """A system's output may keep the key's chains beside its own, and then both are read."""
-    layout = _layout(entry)
-    key = entry.get(layout.chains)
-    predicted = next((v for k, v in entry.items() if _PREDICTIONS_KEY.fullmatch(k)), None)
+    layout, key, predicted = _sides(entry)
     sides = [_spans(side or [], layout) for side in (key, predicted)]
     if layout.words == "text" and isinstance(entry["text"], str):
         document, mention = _marked_text(entry, sides[0] + sides[1], source, line)

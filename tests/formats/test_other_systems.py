@@ -7,6 +7,8 @@ import pytest
 
 import coreflib
 from coreflib import CoreflibError, formats
+from coreflib.errors import CoreflibWarning
+from coreflib.metrics.matching import as_keys
 
 CASES = Path(__file__).parents[1] / "cases" / "formats"
 GOAT = "[Ilse]1 fed [a goat]2 . [She]1 liked [it]2 ."
@@ -135,3 +137,67 @@ def test_a_system_that_splits_words_its_own_way_is_scored_by_characters():
     for end, f1 in [(15, 1), (8, 0)]:
         output = {"text": "The lock-keeper can't row He walks", "clusters": [[[0, end], [26, 28]]]}
         assert coreflib.score(key, formats.read(json.dumps(output)))["muc"].f1 == f1
+
+
+OX = ["An", "ox", "ate", "it"]
+TRUE, GUESSED = [[[0, 1], [3, 3]]], [[[0, 1], [2, 2]]]
+TRUE_TEXT, GUESSED_TEXT = "[An ox]1 ate [it]1", "[An ox]1 [ate]1 it"
+
+
+def lines(*entries):
+    return "\n".join(json.dumps({"sentences": [OX], **entry}) for entry in entries)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            lines({"clusters": TRUE, name: GUESSED, "model": "mine", "predicates": [[2]]})
+            for name in [
+                "predictions",
+                "pred",
+                "system_chains",
+                "predicted_span_clusters",
+                "clusters_token_offsets",
+            ]
+        ),
+        lines({"gold_clusters": TRUE, "clusters": GUESSED}),
+        lines({"gold": TRUE, "predicted": GUESSED}),
+        lines({"mention_clusters": [[[0, 0, 2], [0, 3, 4]]], "pred": [[[0, 0, 2], [0, 2, 3]]]}),
+        json.dumps(
+            {"cased_words": OX, "clusters": [[[0, 2], [3, 4]]], "span_clusters": [[[0, 2], [2, 3]]]}
+        ),
+    ],
+)
+def test_the_key_and_the_predictions_of_one_line_are_kept_apart(text):
+    documents = formats.read(text)
+    assert (marked(as_keys(documents)), marked(documents)) == ([TRUE_TEXT], [GUESSED_TEXT])
+
+
+def test_a_line_that_a_system_did_not_answer_is_not_answered_by_its_key():
+    answered = {"clusters": TRUE, "predicted_clusters": GUESSED}
+    [null] = formats.read(lines(answered | {"predicted_clusters": None}))
+    with pytest.warns(CoreflibWarning, match=":2: 1 document.*no predictions"):
+        _, lacking = formats.read(lines(answered, {"clusters": TRUE}))
+    assert null.chains == lacking.chains == ()
+    assert marked(as_keys([null, lacking])) == [TRUE_TEXT] * 2
+
+
+@pytest.mark.parametrize("more", [{"my_clusters": GUESSED}, {"pred": GUESSED, "sys": TRUE}])
+def test_a_third_set_of_chains_is_refused(more):
+    with pytest.raises(CoreflibError, match="further set of chains"):
+        formats.read(lines({"clusters": TRUE, **more}))
+
+
+def test_a_printed_dictionary_is_no_prose():
+    with pytest.raises(CoreflibError, match="as Python prints it"):
+        formats.read(repr({"tokens": OX, "clusters": TRUE}))
+
+
+def test_a_folder_with_odd_names_and_a_stray_binary_file(tmp_path):
+    for name in ("license-platesTrain", "enTrain", "enDev"):
+        (tmp_path / f"{name}.jsonl").write_text(lines({"doc_key": name, "clusters": TRUE}))
+    (tmp_path / "vectors.tsv").write_bytes(b"\0\1\xff" * 50)
+    with pytest.warns(CoreflibWarning, match="skipped vectors.tsv\\."):
+        names = [document.name for document in coreflib.load(tmp_path, "train")]
+    assert names == ["enTrain", "license-platesTrain"]
