@@ -1,27 +1,8 @@
-"""Where mentions come from: the parser, a learned detector, or the corpus itself.
+"""Where mentions come from: the parser, the corpus itself, or a learned detector.
 
-What a learned detector knows about each candidate span: some words, and some numbers.
-
-In a corpus without singletons a phrase is a mention only if another one corefers with it. So
-besides the span's own shape, the clues say whether something like it occurs elsewhere.
-
-Gold mentions: the corpus's own spans, and nothing else that it says about them.
-
-Learned mentions: a classifier picks, from many candidate spans, those that are in some chain.
-
-This is the third way of getting mentions in Ng's survey (2010, section 5.1). It is no one paper's
-detector. It keeps any span with a modest chance, and hands that chance on as the phrase's
-`confidence`: a resolver can leave a phrase alone, but cannot link one that it was never given.
-
-Parser mentions: every noun phrase and possessive pronoun in the dependency trees.
-
-The boundaries follow OntoNotes: a phrase includes its modifiers, appositions and possessive *'s*.
-Most of these phrases corefer with nothing, and a resolver must learn to leave them alone.
-
-Candidate spans for a learned detector: the parser's mentions, and other ways to draw them.
-
-A mention with one word too many counts as wrong twice over, once as missed and once as invented.
-So a detector is offered several boundaries for each head, and some heads that the parser skips.
+These are the three ways of getting mentions in Ng's survey (2010, section 5.1). A mention with one
+word too many counts as wrong twice over, once as missed and once as invented. So the detector is
+offered several boundaries for each head, and some heads that the parser skips.
 """
 
 from bisect import bisect_left, bisect_right
@@ -30,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -54,14 +35,15 @@ from coreflib.runtime import fingerprint, remembered
 
 __all__ = ["gold_mentions", "parser_mentions"]
 
-
-# MERGED mentions.parser
-
 _PARTS_OF_PHRASES = frozenset(["flat", "fixed", "goeswith", "det", "nummod", "amod", "appos"])
 
 
 def parser_mentions(document: Document) -> list[Mention]:
-    """The candidate mentions of a parsed document, in order."""
+    """Every noun phrase and possessive pronoun in a parsed document's dependency trees, in order.
+
+    The boundaries follow OntoNotes: a phrase includes its modifiers, appositions and possessive
+    *'s*. Most of these phrases corefer with nothing, and a resolver must learn to leave them alone.
+    """
     syntax = Dependencies(document)
     heads = (at for at in range(len(document.tokens)) if _heads_mention(syntax, at))
     return properly_nested({span for head in heads for span in _spans(syntax, head)})
@@ -83,13 +65,121 @@ def _spans(syntax: Dependencies, head: int) -> Iterator[Mention]:
         yield syntax.noun_phrase(head, coordinated=True)
 
 
-# MERGED mentions.spans
+def gold_mentions(document: Document) -> list[Mention]:
+    """The labelled mentions as bare spans in text order, which hides their chains."""
+    return [mention.bare() for mention in document.mentions]
+
+
+def unlabelled_text(document: Document) -> TrainingText:
+    """A parsed document's parser mentions, with nothing of its annotation."""
+    bare = document.without_annotation()
+    return TrainingText.of(bare, describe(bare, parser_mentions(bare)))
+
+
+# The learned detector
+
+_THRESHOLD = 0.08
+ROUNDS = 100  # of boosting; with more, each takes a smaller step
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MentionDetector:
+    """A classifier that picks, from many candidate spans, those that are in some chain.
+
+    It is no one paper's detector. `rates` turn each word feature into a number, and `trees` read
+    all the features. It keeps any span with a modest chance, and hands that chance on as the
+    mention's `confidence`: a resolver can leave a mention alone, but cannot link one that it was
+    never given.
+    """
+
+    rates: Sequence[Rates]
+    trees: PlainForest
+
+    @classmethod
+    def train(
+        cls, keys: Sequence[Document], rounds: int = ROUNDS
+    ) -> tuple[Self, list[list[NounPhrase]]]:
+        """A detector, and each key's mentions according to a detector that never saw that key.
+
+        A resolver should train on those, since they have the mistakes that it will meet later.
+        """
+        return remembered(
+            lambda: (cls, rounds, *(fingerprint(content(key, ())) for key in keys)),
+            lambda: cls._train(keys, rounds),
+        )
+
+    def detect(self, document: Document) -> list[NounPhrase]:
+        """The likely mentions of a parsed document, in order."""
+
+        def compute() -> list[NounPhrase]:
+            features = SpanFeatures.of(document)
+            return _choose(features.phrases, features.matrix(self.rates), self.trees)
+
+        return list(remembered(lambda: (self, fingerprint(content(document, ()))), compute))
+
+    @classmethod
+    def _train(cls, keys: Sequence[Document], rounds: int) -> tuple[Self, list[list[NounPhrase]]]:
+        examples = list(map(_example, keys))
+        rates, copies = _rates(examples), defaultdict(list)
+        for key, example in zip(keys, examples, strict=True):
+            copies[key.words].append(example)
+        # A text's own labels, in every copy of it, are taken out of the rates that describe it.
+        encoded = [
+            (features.matrix(rates, without=_rates(copies[key.words])), y)
+            for key, (features, y) in zip(keys, examples, strict=True)
+        ]
+        if not (trees := _fitted(encoded, rounds)):
+            raise CoreflibError("A detector needs mentions and other phrases. Add documents.")
+        folds = fold_numbers(keys)
+        others = [_fitted(part, rounds) or trees for part in outside_each_fold(encoded, folds)]
+        held_out = [
+            _choose(features.phrases, X, others[fold])
+            for (features, _), (X, _), fold in zip(examples, encoded, folds, strict=True)
+        ]
+        return cls([each.without_rare(len(keys) // len(copies)) for each in rates], trees), held_out
+
+
+def _example(key: Document) -> tuple["SpanFeatures", list[bool]]:
+    """A document's candidate spans, and whether each is a mention."""
+    features, mentions = SpanFeatures.of(key.without_annotation()), set(key.mentions)
+    return features, [phrase.mention in mentions for phrase in features.phrases]
+
+
+def _rates(examples: Sequence[tuple["SpanFeatures", list[bool]]]) -> list[Rates]:
+    """For each word feature, its rates in some documents."""
+    words = (row for features, _ in examples for row in features.words)
+    y = [label for _, labels in examples for label in labels]
+    return [Rates.count(column, y) for column in zip(*words, strict=True)]
+
+
+def _fitted(encoded: Sequence[tuple[Array, list[bool]]], rounds: int) -> PlainForest | None:
+    """Boosted trees, unless the spans are all of one class."""
+    y = [label for _, labels in encoded for label in labels]
+    if len(set(y)) < 2:
+        return None
+    X = np.vstack([rows for rows, labels in encoded if labels])
+    learner = boosted_trees().set_params(max_iter=rounds, learning_rate=15 / rounds, random_state=0)
+    return PlainForest.of(learner.fit(X, y))
+
+
+def _choose(phrases: list[NounPhrase], X: Array, trees: PlainForest) -> list[NounPhrase]:
+    """The best span for each head. *Ada* and *Ada and Tom* share one, but are no rivals."""
+    chances = trees.predict_proba(X)[:, 1].tolist()
+    best = {}
+    for chance, phrase in sorted(zip(chances, phrases, strict=True), key=itemgetter(0)):
+        if chance > _THRESHOLD:
+            best[phrase.head, phrase.is_coordination] = replace(phrase, confidence=chance)
+    chosen = {phrase.mention: phrase for phrase in best.values()}
+    return [chosen[mention] for mention in properly_nested(chosen)]
+
+
+# Its candidate spans
 
 _LONGEST = 60
 
 
 def candidate_spans(document: Document) -> dict[Mention, str]:
-    """Each span, with how it was drawn."""
+    """The parser's mentions and other ways to draw them, each with how it was drawn."""
     syntax = Dependencies(document)
     spans = dict.fromkeys(parser_mentions(document), "parsed")
     for mention in list(spans):
@@ -158,18 +248,22 @@ def _may_head_mention(syntax: Dependencies, position: int) -> bool:
     return (is_argument and token.tag.startswith("JJ")) or token.word.lower() == "here"
 
 
-# MERGED mentions.clues
+# Its features
 
-WORD_CLUES, NUMBER_CLUES = 17, 45  # a saved detector depends on these columns and their order
+WORD_FEATURES, NUMBER_FEATURES = 17, 45  # a saved detector depends on these and their order
 
-_REACH = 1000  # tokens; looking no further keeps a novel's clues like an article's
+_REACH = 1000  # tokens; looking no further keeps a novel's features like an article's
 _LOOKAHEAD = 20  # phrases, within which a pronoun counts as the next
 _DEFINITE = DEFINITE_DETERMINERS.union(PRONOUNS)
 
 
 @dataclass(frozen=True, eq=False)
-class Clues:
-    """The candidate phrases of a document, with one row of `words` and of `numbers` for each."""
+class SpanFeatures:
+    """A document's candidate spans, with one row of `words` and of `numbers` for each.
+
+    In a corpus without singletons a phrase is a mention only if another one corefers with it. So
+    besides the span's own shape, the features say whether something like it occurs elsewhere.
+    """
 
     phrases: list[NounPhrase]
     words: list[tuple[str, ...]]
@@ -177,13 +271,20 @@ class Clues:
 
     @classmethod
     def of(cls, document: Document) -> Self:
-        """The clues of a parsed document."""
+        """The features of a parsed document."""
         spans, syntax = candidate_spans(document), Dependencies(document)
         phrases = describe(document, spans)
         words = [_words(syntax, phrase, spans[phrase.mention]) for phrase in phrases]
         shapes = [_shape(document, syntax, phrase) for phrase in phrases]
         numbers: list[Any] = [shapes, *_repetitions(document, phrases), _next_pronouns(phrases)]
-        return cls(phrases, words, np.hstack(numbers) if phrases else np.empty((0, NUMBER_CLUES)))
+        numbers = numbers if phrases else [np.empty((0, NUMBER_FEATURES))]
+        return cls(phrases, words, np.hstack(numbers))
+
+    def matrix(self, rates: Sequence[Rates], without: Sequence[Rates] = ()) -> Array:
+        """A row for each span, in which its words are replaced by their rates."""
+        columns = enumerate(zip(*self.words, strict=True))
+        encoded = [rates[k].of(column, without[k] if without else None) for k, column in columns]
+        return np.column_stack([*encoded, self.numbers])
 
 
 def _words(syntax: Dependencies, phrase: NounPhrase, drawn: str) -> tuple[str, ...]:
@@ -289,120 +390,3 @@ def _next_pronouns(phrases: Sequence[NounPhrase]) -> list[list[int]]:
                     rows[earlier] = min(rows[earlier], [*row, len(rivals - {phrase.head})])
                     rivals.add(phrase.head)
     return rows
-
-
-# MERGED mentions.gold
-
-
-def gold_mentions(document: Document) -> list[Mention]:
-    """The labelled mentions as bare spans in text order, which hides their chains."""
-    return [mention.bare() for mention in document.mentions]
-
-
-# MERGED mentions.learned
-
-THRESHOLD = 0.08
-ROUNDS = 100  # of boosting; with more, each takes a smaller step
-
-
-class Example(NamedTuple):
-    """One document's candidates, and whether each is a mention."""
-
-    rows: Array
-    labels: list[bool]
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class MentionDetector:
-    """A trained detector: a table of rates for each kind of word clue, and trees over all clues."""
-
-    rates: Sequence[Rates]
-    trees: PlainForest
-
-    @classmethod
-    def train(
-        cls, keys: Sequence[Document], rounds: int = ROUNDS
-    ) -> tuple[Self, list[list[NounPhrase]]]:
-        """A detector, and each key's phrases according to a detector that never saw that key.
-
-        A resolver should train on those, since they have the mistakes that it will meet later.
-        """
-        return remembered(
-            lambda: (cls, rounds, *(fingerprint(content(key, ())) for key in keys)),
-            lambda: cls._train(keys, rounds),
-        )
-
-    def detect(self, document: Document) -> list[NounPhrase]:
-        """The likely mentions of a parsed document, in order."""
-
-        def compute() -> list[NounPhrase]:
-            clues = Clues.of(document)
-            return _choose(clues.phrases, _rows(clues, self.rates), self.trees)
-
-        return list(remembered(lambda: (self, fingerprint(content(document, ()))), compute))
-
-    @classmethod
-    def _train(cls, keys: Sequence[Document], rounds: int) -> tuple[Self, list[list[NounPhrase]]]:
-        clues = [Clues.of(key.without_annotation()) for key in keys]
-        labels = [_labels(own, key) for own, key in zip(clues, keys, strict=True)]
-        rates = _rates(clues, labels)
-        # A text's own labels, in every copy of it, are taken out of the rates that describe it.
-        copies = defaultdict(list)
-        for index, key in enumerate(keys):
-            copies[key.words].append(index)
-        examples = []
-        for index, key in enumerate(keys):
-            own = _rates(*([each[k] for k in copies[key.words]] for each in (clues, labels)))
-            examples.append(Example(_rows(clues[index], rates, without=own), labels[index]))
-        if not (trees := _fitted(examples, rounds)):
-            raise CoreflibError("A detector needs mentions and other phrases. Add documents.")
-        folds = fold_numbers(keys)
-        others = [_fitted(part, rounds) or trees for part in outside_each_fold(examples, folds)]
-        held_out = [
-            _choose(clues[k].phrases, examples[k].rows, others[f]) for k, f in enumerate(folds)
-        ]
-        return cls([each.without_rare(len(keys) // len(copies)) for each in rates], trees), held_out
-
-
-def _labels(clues: Clues, key: Document) -> list[bool]:
-    mentions = set(key.mentions)
-    return [phrase.mention in mentions for phrase in clues.phrases]
-
-
-def _rates(clues: Sequence[Any], labels: Sequence[Any]) -> list[Rates]:
-    """For each kind of word clue, its rates in some documents."""
-    words, answers = chain(*(each.words for each in clues)), [*chain(*labels)]
-    return [Rates.count(column, answers) for column in zip(*words, strict=True)]
-
-
-def _rows(clues: Clues, rates: Sequence[Rates], without: Sequence[Rates] = ()) -> Array:
-    columns = enumerate(zip(*clues.words, strict=True))
-    encoded = [rates[k].of(column, without[k] if without else None) for k, column in columns]
-    return np.column_stack([*encoded, clues.numbers])
-
-
-def _fitted(examples: Sequence[Example], rounds: int) -> PlainForest | None:
-    """Boosted trees, unless the examples are all of one class."""
-    labels = [label for example in examples for label in example.labels]
-    if len(set(labels)) < 2:
-        return None
-    rows = np.vstack([example.rows for example in examples if example.labels])
-    learner = boosted_trees().set_params(max_iter=rounds, learning_rate=15 / rounds, random_state=0)
-    return PlainForest.of(learner.fit(rows, labels))
-
-
-def _choose(phrases: list[NounPhrase], rows: Array, trees: PlainForest) -> list[NounPhrase]:
-    """The best span for each head. *Ada* and *Ada and Tom* share one, but are no rivals."""
-    chances = trees.predict_proba(rows)[:, 1].tolist()
-    best = {}
-    for chance, phrase in sorted(zip(chances, phrases, strict=True), key=itemgetter(0)):
-        if chance > THRESHOLD:
-            best[phrase.head, phrase.is_coordination] = replace(phrase, confidence=chance)
-    chosen = {phrase.mention: phrase for phrase in best.values()}
-    return [chosen[mention] for mention in properly_nested(chosen)]
-
-
-def unlabelled_text(document: Document) -> TrainingText:
-    """A parsed document's parser mentions, with nothing of its annotation."""
-    bare = document.without_annotation()
-    return TrainingText.of(bare, describe(bare, parser_mentions(bare)))

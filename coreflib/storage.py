@@ -43,7 +43,7 @@ from coreflib.learning.memory import MemoryBased, PlainMemory
 from coreflib.learning.network import RankingNetworks
 from coreflib.learning.ranking import Ranker
 from coreflib.learning.ripper import PlainRules, Ripper
-from coreflib.mentions import NUMBER_CLUES, WORD_CLUES, MentionDetector
+from coreflib.mentions import NUMBER_FEATURES, WORD_FEATURES, MentionDetector
 
 FORMAT, VERSION = "coreflib-model", 2
 
@@ -159,8 +159,9 @@ def _model(content: Data, tensors: Data) -> Any:
         model.fitted_ = True
     if "detector" in content or not model.is_ready:
         rates = [Rates(**each) for each in content["detector"]["rates"]]
-        _require(len(rates) == WORD_CLUES, "its mention detector is inconsistent")
-        trees = _classifier({"forest": content["detector"]["trees"]}, WORD_CLUES + NUMBER_CLUES)
+        _require(len(rates) == WORD_FEATURES, "its mention detector is inconsistent")
+        width = WORD_FEATURES + NUMBER_FEATURES
+        trees = _classifier({"forest": content["detector"]["trees"]}, width)
         model.detector_ = MentionDetector(rates, trees)
     model.training_digests = [str(digest) for digest in content.get("trained_on", [])]
     return model

@@ -17,8 +17,8 @@ from coreflib.learning.arrays import Array, numbered
 from coreflib.learning.instances import (
     Knowledge,
     Statistic,
-    candidate_pairs,
     content,
+    pairs_in_window,
 )
 from coreflib.runtime import collector_paused, fingerprint, remembered
 
@@ -63,7 +63,7 @@ class Pairs:
 
         All pairs, which `window=None` gives, grow with the square of the document's length.
         """
-        pairs = cls(document, phrases, *candidate_pairs(phrases, window))
+        pairs = cls(document, phrases, *pairs_in_window(phrases, window))
         return pairs.subset(pairs.passing(pair_filter))
 
     def antecedent(self, fact: Fact) -> Array:

@@ -36,3 +36,16 @@ def checked(
     if not (is_sound and np.all((least <= array) & (array <= most))):
         raise CoreflibError("its learner is inconsistent")
     return array
+
+
+def distinct_rows(X: Array) -> tuple[Array, Array]:
+    """The distinct rows, and for each given row its place among them."""
+    packed = np.ascontiguousarray(X).view(f"V{X.shape[1] * X.itemsize}").ravel()
+    _, first, places = np.unique(packed, return_index=True, return_inverse=True)
+    return X[first], places
+
+
+def tally(X: Array, y: Array) -> tuple[Array, Array]:
+    """The distinct rows, and how often each is labelled "no" and "yes"."""
+    distinct, places = distinct_rows(X)
+    return distinct, np.bincount(2 * places + y, minlength=2 * len(distinct)).reshape(-1, 2)

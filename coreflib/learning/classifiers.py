@@ -1,8 +1,7 @@
-"""What our yes-or-no learners share, so that each need state only its algorithm.
+"""Classifiers, which say yes or no to a row of features: what they all share, and trees.
 
-Decision trees: a preset in place of C5, a readable printout, and a form that can be saved.
-
-Boosted trees: many small trees, each fitted to the errors of those before it.
+Any of scikit-learn's will do, and ours follow its interface. Its trees are kept as plain lists too,
+which can be printed as rules, and saved in a form that outlives its version.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,8 +20,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from coreflib.errors import CoreflibError
 from coreflib.learning.arrays import Array
 
-# MERGED learning.classifier
-
 
 class Classifier(Protocol):
     """A fitted classifier: scikit-learn's, one of ours, or the plain form that one is saved in."""
@@ -35,31 +32,31 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
 
     _accept_sparse: str | bool = False
 
-    def learn(self, rows: Any, labels: Array) -> Any:
+    def learn(self, X: Any, y: Array) -> Any:
         """Something with a `predict_proba`, from checked rows and labels that are truth values."""
         raise NotImplementedError
 
-    def fit(self, rows: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any) -> Self:
         """Learn from rows of features and their labels. The greater label counts as "yes"."""
-        rows, y = validate_data(self, rows, y, accept_sparse=self._accept_sparse)
+        X, y = validate_data(self, X, y, accept_sparse=self._accept_sparse)
         check_classification_targets(y)
         self.classes_ = np.unique(y)
         if (found := len(self.classes_)) != 2:
             raise CoreflibError(
                 f"Only binary classification is supported, and the labels have {found} class(es)."
             )
-        self.model_ = self.learn(rows, y == self.classes_[1])
+        self.model_ = self.learn(X, y == self.classes_[1])
         return self
 
-    def predict_proba(self, rows: Any) -> Array:
+    def predict_proba(self, X: Any) -> Array:
         """For each row, the probabilities of "no" and "yes"."""
         check_is_fitted(self)
-        rows = validate_data(self, rows, accept_sparse=self._accept_sparse, reset=False)
-        return self.model_.predict_proba(rows)
+        X = validate_data(self, X, accept_sparse=self._accept_sparse, reset=False)
+        return self.model_.predict_proba(X)
 
-    def predict(self, rows: Any) -> Array:
+    def predict(self, X: Any) -> Array:
         """For each row, the likelier label."""
-        likelier = self.predict_proba(rows).argmax(axis=1)
+        likelier = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likelier]
 
     def __sklearn_tags__(self) -> Any:
@@ -69,7 +66,7 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def probability_of_yes(learner: Any, rows: Any) -> Array:
+def probability_of_yes(learner: Any, X: Any) -> Array:
     """Any fitted classifier's score for each row, between 0 and 1.
 
     One that has only a margin, such as an SVM, is passed through a sigmoid. That keeps the order
@@ -80,11 +77,11 @@ def probability_of_yes(learner: Any, rows: Any) -> Array:
             f"{type(learner).__name__} cannot score pairs. "
             "Use a classifier that has predict_proba or decision_function."
         )
-    if not rows.shape[0]:
+    if not X.shape[0]:
         return np.empty(0)
     if hasattr(learner, "predict_proba"):
-        return learner.predict_proba(rows)[:, 1]
-    return expit(learner.decision_function(rows))
+        return learner.predict_proba(X)[:, 1]
+    return expit(learner.decision_function(X))
 
 
 def new_learner(given: Any, default: Any, random_state: int | None) -> Any:
@@ -96,9 +93,9 @@ def new_learner(given: Any, default: Any, random_state: int | None) -> Any:
     return learner
 
 
-def check_both_labels(labels: Array) -> None:
+def check_both_labels(y: Array) -> None:
     """Refuse training pairs that all have the same label."""
-    if labels.all() or not labels.any():
+    if y.all() or not y.any():
         raise CoreflibError("Training needs coreferent pairs and other pairs. Add documents.")
 
 
@@ -107,9 +104,9 @@ def no_and_yes(yes: Array) -> Array:
     return np.column_stack([1 - yes, yes])
 
 
-# MERGED learning.trees
+# Decision trees
 
-LEAF = -1
+_LEAF = -1
 
 
 def decision_tree() -> DecisionTreeClassifier:
@@ -117,77 +114,12 @@ def decision_tree() -> DecisionTreeClassifier:
     return DecisionTreeClassifier(criterion="entropy", min_samples_leaf=5, ccp_alpha=1e-4)
 
 
-@dataclass(frozen=True)
-class PlainTree:
-    """A fitted tree as plain lists, which any version of scikit-learn leaves readable.
-
-    Node n sends a row to `below[n]` if its `column[n]` <= `threshold[n]`, else to `above[n]`.
-    """
-
-    column: list[int]
-    threshold: list[float]
-    below: list[int]
-    above: list[int]
-    probability: list[float]  # of coreference
-
-    def __post_init__(self) -> None:
-        check_tree(self.column, self.threshold, self.below, self.above, self.probability)
-        if not 0 <= min(self.probability) <= max(self.probability) <= 1:
-            raise CoreflibError("its decision tree is inconsistent")
-
-    @classmethod
-    def of(cls, learner: Any) -> Self:
-        """The plain form of a fitted two-class tree."""
-        if isinstance(learner, cls):
-            return learner
-        if not isinstance(learner, DecisionTreeClassifier):
-            raise CoreflibError(f"Expected a decision tree, but got {type(learner).__name__}.")
-        tree, classes = learner.tree_, learner.tree_.value[:, 0]
-        columns = tree.feature, tree.threshold, tree.children_left, tree.children_right
-        return cls(*(a.tolist() for a in (*columns, classes[:, 1] / classes.sum(axis=1))))
-
-    def predict_proba(self, rows: Array) -> Array:
-        """For each row, the probabilities of "no" and "yes"."""
-        columns, yes = rows.T.astype(float), np.empty(len(rows))
-        waiting = [(0, np.arange(len(rows)))]  # a node, and the rows that reach it
-        while waiting:
-            node, here = waiting.pop()
-            if self.below[node] == LEAF:
-                yes[here] = self.probability[node]
-            elif len(here):
-                is_below = columns[self.column[node]][here] <= self.threshold[node]
-                waiting += [(self.below[node], here[is_below]), (self.above[node], here[~is_below])]
-        return no_and_yes(yes)
-
-
-def check_tree(
-    column: list[int],
-    threshold: list[float],
-    below: list[int],
-    above: list[int],
-    value: list[float],
-) -> None:
-    """Refuse lists that are no tree, so that a damaged file cannot send a row round in circles."""
-
-    def is_sound(node: int) -> bool:
-        children = below[node], above[node]
-        leads_down = all(type(child) is int and node < child < len(below) for child in children)
-        asks = type(column[node]) is int and column[node] >= 0
-        return children == (LEAF, LEAF) or (leads_down and asks)
-
-    is_even = len(column) == len(threshold) == len(below) == len(above) == len(value) > 0
-    if not (
-        is_even and np.isfinite(threshold + value).all() and all(map(is_sound, range(len(column))))
-    ):
-        raise CoreflibError("its decision tree is inconsistent")
-
-
 def tree_rules(learner: Any, names: Sequence[str], threshold: float = 0.5) -> list[str]:
     """The paths through a fitted tree that end in "coreferent", as rules."""
     tree = PlainTree.of(learner)
 
     def verdicts(node: int) -> set[bool]:
-        if tree.below[node] == LEAF:
+        if tree.below[node] == _LEAF:
             return {tree.probability[node] > threshold}
         return verdicts(tree.below[node]) | verdicts(tree.above[node])
 
@@ -202,13 +134,74 @@ def tree_rules(learner: Any, names: Sequence[str], threshold: float = 0.5) -> li
     return list(rules(0, {}))
 
 
-# MERGED learning.boosting
+@dataclass(frozen=True)
+class PlainTree:
+    """A fitted tree as plain lists.
+
+    Node n sends a row to `below[n]` if its `column[n]` <= `threshold[n]`, else to `above[n]`.
+    """
+
+    column: list[int]
+    threshold: list[float]
+    below: list[int]
+    above: list[int]
+    probability: list[float]  # of coreference
+
+    def __post_init__(self) -> None:
+        _check_tree(self.column, self.threshold, self.below, self.above, self.probability)
+        if not 0 <= min(self.probability) <= max(self.probability) <= 1:
+            raise CoreflibError("its decision tree is inconsistent")
+
+    @classmethod
+    def of(cls, learner: Any) -> Self:
+        """The plain form of a fitted two-class tree."""
+        if isinstance(learner, cls):
+            return learner
+        if not isinstance(learner, DecisionTreeClassifier):
+            raise CoreflibError(f"Expected a decision tree, but got {type(learner).__name__}.")
+        tree, classes = learner.tree_, learner.tree_.value[:, 0]
+        columns = tree.feature, tree.threshold, tree.children_left, tree.children_right
+        return cls(*(a.tolist() for a in (*columns, classes[:, 1] / classes.sum(axis=1))))
+
+    def predict_proba(self, X: Array) -> Array:
+        """For each row, the probabilities of "no" and "yes"."""
+        columns, yes = X.T.astype(float), np.empty(len(X))
+        waiting = [(0, np.arange(len(X)))]  # a node, and the rows that reach it
+        while waiting:
+            node, here = waiting.pop()
+            if self.below[node] == _LEAF:
+                yes[here] = self.probability[node]
+            elif len(here):
+                is_below = columns[self.column[node]][here] <= self.threshold[node]
+                waiting += [(self.below[node], here[is_below]), (self.above[node], here[~is_below])]
+        return no_and_yes(yes)
+
+
+def _check_tree(column: Any, threshold: Any, below: Any, above: Any, value: Any) -> None:
+    """Refuse lists that are no tree, so that a damaged file cannot send a row round in circles."""
+
+    def is_sound(node: int) -> bool:
+        children = below[node], above[node]
+        leads_down = all(type(child) is int and node < child < len(below) for child in children)
+        asks = type(column[node]) is int and column[node] >= 0
+        return children == (_LEAF, _LEAF) or (leads_down and asks)
+
+    is_even = len(column) == len(threshold) == len(below) == len(above) == len(value) > 0
+    is_finite = np.isfinite(threshold + value).all()
+    if not (is_even and is_finite and all(map(is_sound, range(len(column))))):
+        raise CoreflibError("its decision tree is inconsistent")
+
+
+# Boosted trees
 
 _CHUNK = 1000  # rows
 
 
 def boosted_trees() -> HistGradientBoostingClassifier:
-    """scikit-learn's gradient boosting (Friedman 2001), which finds feature combinations itself."""
+    """Many small trees, each fitted to the errors of those before it (Friedman 2001).
+
+    Gradient boosting finds combinations of features by itself.
+    """
     return HistGradientBoostingClassifier(
         max_iter=200, l2_regularization=10.0, max_features=0.3, early_stopping=False
     )
@@ -226,7 +219,7 @@ class PlainForest:
 
     def __post_init__(self) -> None:
         for tree in self.trees:
-            check_tree(**tree)
+            _check_tree(**tree)
         if not np.isfinite(self.start):
             raise CoreflibError("its boosted trees are inconsistent")
 
@@ -243,18 +236,18 @@ class PlainForest:
             columns = {
                 "column": nodes["feature_idx"],
                 "threshold": nodes["num_threshold"],
-                "below": np.where(nodes["is_leaf"], LEAF, nodes["left"].astype(int)),
-                "above": np.where(nodes["is_leaf"], LEAF, nodes["right"].astype(int)),
+                "below": np.where(nodes["is_leaf"], _LEAF, nodes["left"].astype(int)),
+                "above": np.where(nodes["is_leaf"], _LEAF, nodes["right"].astype(int)),
                 "value": nodes["value"],
             }
             trees.append({name: values.tolist() for name, values in columns.items()})
         return cls(learner._baseline_prediction.item(), trees)
 
-    def predict_proba(self, rows: Array) -> Array:
+    def predict_proba(self, X: Array) -> Array:
         """For each row, the probabilities of "no" and "yes"."""
-        log_odds = np.full(len(rows), self.start)
-        for first in range(0, len(rows), _CHUNK):
-            columns = np.ascontiguousarray(rows[first : first + _CHUNK].T, dtype=float)
+        log_odds = np.full(len(X), self.start)
+        for first in range(0, len(X), _CHUNK):
+            columns = np.ascontiguousarray(X[first : first + _CHUNK].T, dtype=float)
             for tree in self._tables:
                 log_odds[first : first + _CHUNK] += tree.values(columns)
         return no_and_yes(expit(log_odds))
@@ -278,7 +271,7 @@ class _Table(NamedTuple):
 
     @classmethod
     def of(cls, tree: dict[str, list[Any]]) -> Self:
-        is_leaf = np.array(tree["below"]) == LEAF
+        is_leaf = np.array(tree["below"]) == _LEAF
         paths = np.zeros((len(is_leaf), len(is_leaf)), dtype=np.float32)
         for node in np.flatnonzero(~is_leaf):  # a parent comes before its children
             children = [tree["below"][node], tree["above"][node]]

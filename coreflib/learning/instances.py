@@ -1,17 +1,15 @@
-"""Instance creation: which pairs of phrases to train on.
+"""From labelled documents to what a learner sees: training texts, and instances.
 
-Nearly all pairs are not coreferent, so a classifier trained on every pair learns to say no.
-
-What learning starts from: a document's phrases, with the answer kept apart from the text.
-
-Which earlier phrases are worth scoring as a phrase's antecedent.
+Nearly all pairs of mentions are not coreferent, so a classifier trained on every pair learns to say
+no. *Instance creation* chooses the pairs to train on. A `TrainingText` keeps the answer apart from
+the text, and `cross_fit` keeps it out of the corpus statistics.
 """
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -20,64 +18,24 @@ from coreflib.language import NounPhrase
 from coreflib.learning.arrays import Array, numbered
 from coreflib.runtime import fingerprint, remembered
 
-# MERGED learning.candidates
-
 WINDOW = 50
 _SAME_HEAD_LIMIT = 10
 
-
-def candidate_pairs(
-    phrases: Sequence[NounPhrase], window: int | None = WINDOW
-) -> tuple[Array, Array]:
-    """The antecedents and anaphors of the pairs that `Pairs.within` describes."""
-    by_head: dict[str, list[int]] = defaultdict(list)
-    antecedents: list[int] = []
-    counts = []
-    for anaphor, phrase in enumerate(phrases):
-        first = 0 if window is None else max(0, anaphor - window)
-        namesakes = by_head[phrase.head_lemma]
-        distant = [index for index in namesakes[-_SAME_HEAD_LIMIT:] if index < first]
-        antecedents += [*distant, *range(first, anaphor)]
-        counts.append(len(distant) + anaphor - first)
-        namesakes.append(anaphor)
-    anaphors = np.repeat(np.arange(len(phrases)), np.array(counts, dtype=np.intp))
-    return np.array(antecedents, dtype=np.intp), anaphors
-
-
-# MERGED learning.instances
+_FOLDS = 3
 
 
 class Instance(NamedTuple):
-    """A training pair, as indices into the document's phrases."""
+    """A training pair, as indices into the document's mentions."""
 
     antecedent: int
     anaphor: int
     is_coreferent: bool
 
 
-def all_pairs(
-    phrases: Sequence[NounPhrase], entities: Sequence[Hashable | None]
-) -> Iterator[Instance]:
-    """Every phrase with every earlier one. Their number grows with the square of the text."""
-    for anaphor, entity in enumerate(entities):
-        for earlier in range(anaphor):
-            yield Instance(earlier, anaphor, entity is not None and entities[earlier] == entity)
-
-
-def nearby_pairs(
-    phrases: Sequence[NounPhrase], entities: Sequence[Hashable | None], window: int | None = WINDOW
-) -> Iterator[Instance]:
-    """The very pairs that a model with this `window` scores when it resolves a document."""
-    antecedents, anaphors = candidate_pairs(phrases, window)
-    chain = labels_of(entities)
-    labels = chain[antecedents] == chain[anaphors]
-    return map(Instance, antecedents.tolist(), anaphors.tolist(), labels.tolist())
-
-
 def soon_instances(
     phrases: Sequence[NounPhrase], entities: Sequence[Hashable | None]
 ) -> Iterator[Instance]:
-    """Soon et al. (2001): an anaphor with its closest antecedent, and with each phrase between."""
+    """Soon et al. (2001): an anaphor with its closest antecedent, and with each mention between."""
     latest: dict[Hashable, int] = {}
     for anaphor, entity in enumerate(entities):
         if entity in latest:
@@ -111,33 +69,52 @@ def ng_cardie_instances(
                 latest_in_full[entity] = anaphor
 
 
-def entities_of(phrases: Sequence[NounPhrase], key: Document) -> list[int | None]:
-    """For each phrase, the index of the key's chain that has exactly its span, or None."""
-    chain_of = chain_index(key.chains)
-    return [chain_of.get(phrase.mention) for phrase in phrases]
+def all_pairs(
+    phrases: Sequence[NounPhrase], entities: Sequence[Hashable | None]
+) -> Iterator[Instance]:
+    """Every mention with every earlier one. Their number grows with the square of the text."""
+    for anaphor, entity in enumerate(entities):
+        for earlier in range(anaphor):
+            yield Instance(earlier, anaphor, entity is not None and entities[earlier] == entity)
 
 
-def labels_of(entities: Sequence[Hashable | None]) -> Array:
-    """Label each phrase with the first of its entity. One that is in no chain stays alone.
+def nearby_pairs(
+    phrases: Sequence[NounPhrase], entities: Sequence[Hashable | None], window: int | None = WINDOW
+) -> Iterator[Instance]:
+    """The very pairs that a model with this `window` scores when it resolves a document."""
+    antecedents, anaphors = pairs_in_window(phrases, window)
+    chain = labels_of(entities)
+    labels = chain[antecedents] == chain[anaphors]
+    return map(Instance, antecedents.tolist(), anaphors.tolist(), labels.tolist())
 
-    >>> labels_of(["Ada", None, "Ada", None]).tolist()
-    [0, 1, 0, 3]
+
+def pairs_in_window(
+    phrases: Sequence[NounPhrase], window: int | None = WINDOW
+) -> tuple[Array, Array]:
+    """Antecedents and anaphors: each mention with the `window` before it, or with all if None.
+
+    The last ten that share its head are candidates too, however far back they are.
     """
-    first: dict[Hashable, int] = {}
-    labels = [at if e is None else first.setdefault(e, at) for at, e in enumerate(entities)]
-    return np.array(labels, dtype=np.intp)
+    by_head: dict[str, list[int]] = defaultdict(list)
+    antecedents: list[int] = []
+    counts = []
+    for anaphor, phrase in enumerate(phrases):
+        first = 0 if window is None else max(0, anaphor - window)
+        namesakes = by_head[phrase.head_lemma]
+        distant = [index for index in namesakes[-_SAME_HEAD_LIMIT:] if index < first]
+        antecedents += [*distant, *range(first, anaphor)]
+        counts.append(len(distant) + anaphor - first)
+        namesakes.append(anaphor)
+    anaphors = np.repeat(np.arange(len(phrases)), np.array(counts, dtype=np.intp))
+    return np.array(antecedents, dtype=np.intp), anaphors
 
 
-# MERGED learning.texts
-
-Item = TypeVar("Item")
-
-_FOLDS = 3
+# Training texts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TrainingText:
-    """`entities[k]` names the chain of `phrases[k]`. It is None if that phrase is in no chain."""
+    """`entities[k]` names the chain of `phrases[k]`. It is None if that mention is in no chain."""
 
     document: Document  # without its annotation
     phrases: Sequence[NounPhrase]
@@ -147,13 +124,30 @@ class TrainingText:
 
     @classmethod
     def of(cls, key: Document, phrases: Sequence[NounPhrase]) -> Self:
-        """Some phrases of a document, labelled from its chains."""
+        """Some mentions of a document, labelled from its chains."""
         return cls(key.without_annotation(), phrases, entities_of(phrases, key), key)
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of the text, the phrases and the labels."""
+        """A digest of the text, the mentions and the labels."""
         return fingerprint(content(self.document, self.phrases), self.entities)
+
+
+def entities_of(phrases: Sequence[NounPhrase], key: Document) -> list[int | None]:
+    """For each mention, the index of the key's chain that has exactly its span, or None."""
+    chain_of = chain_index(key.chains)
+    return [chain_of.get(phrase.mention) for phrase in phrases]
+
+
+def labels_of(entities: Sequence[Hashable | None]) -> Array:
+    """Label each mention with the first of its entity. One that is in no chain stays alone.
+
+    >>> labels_of(["Ada", None, "Ada", None]).tolist()
+    [0, 1, 0, 3]
+    """
+    first: dict[Hashable, int] = {}
+    labels = [at if e is None else first.setdefault(e, at) for at, e in enumerate(entities)]
+    return np.array(labels, dtype=np.intp)
 
 
 def content(document: Document, phrases: Sequence[NounPhrase]) -> tuple[object, ...]:
@@ -162,21 +156,12 @@ def content(document: Document, phrases: Sequence[NounPhrase]) -> tuple[object, 
     return fields, list(phrases)
 
 
-def fold_numbers(documents: Sequence[Document]) -> list[int]:
-    """For cross-fitting, the documents dealt into three folds. Copies of a text stay together."""
-    texts, _ = numbered(document.words for document in documents)
-    return (texts % _FOLDS).tolist()
-
-
-def outside_each_fold(items: Sequence[Item], folds: Sequence[int]) -> Iterator[list[Item]]:
-    """For each fold in turn, the items that are not in it."""
-    for left_out in sorted(set(folds)):
-        yield [item for item, fold in zip(items, folds, strict=True) if fold != left_out]
+# Corpus statistics
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Statistic:
-    """A subclass writes `fit`, and keeps what it found in fields that JSON can hold."""
+    """A corpus statistic. A subclass writes `fit`, and has only fields that JSON can hold."""
 
     reads_labels: ClassVar[bool] = False
 
@@ -187,7 +172,7 @@ class Statistic:
 
 
 Knowledge = Mapping[type[Statistic], Statistic]
-"""Fitted statistics, by their class."""
+"""Fitted corpus statistics, by their class."""
 
 
 def cross_fit(
@@ -219,3 +204,15 @@ def cross_fit(
 
 def _fitted(kind: type[Statistic], texts: Sequence[TrainingText]) -> Statistic:
     return remembered(lambda: (kind, *(t.fingerprint for t in texts)), lambda: kind.fit(texts))
+
+
+def fold_numbers(documents: Sequence[Document]) -> list[int]:
+    """For cross-fitting, the documents dealt into three folds. Copies of a text stay together."""
+    texts, _ = numbered(document.words for document in documents)
+    return (texts % _FOLDS).tolist()
+
+
+def outside_each_fold(items: Sequence[Any], folds: Sequence[int]) -> Iterator[list[Any]]:
+    """For each fold in turn, the items that are not in it."""
+    for left_out in sorted(set(folds)):
+        yield [item for item, fold in zip(items, folds, strict=True) if fold != left_out]

@@ -1,51 +1,30 @@
-"""Sorting each feature's values into a few bins, and turning bins into yes-or-no indicators.
+"""Linear learners, which add up a weight for each thing that is true of a pair.
 
-A linear model gives a column one weight, so it would take category 6 for twice category 3. With an
-indicator for each bin, every value gets a weight of its own.
+A linear model gives a column one weight, so it would take category 6 for twice category 3. So we
+first sort each feature's values into a few bins. With a yes-or-no *indicator* for each bin, every
+value gets a weight of its own.
 
->>> rows = np.array([[0.0], [0.5], [1.0], [1.0]])
->>> Bins.of(rows).indicators(rows).toarray().astype(int).tolist()
+>>> X = np.array([[0.0], [0.5], [1.0], [1.0]])
+>>> Bins.of(X).indicators(X).toarray().astype(int).tolist()
 [[1, 0, 0], [0, 1, 0], [0, 0, 0], [0, 0, 0]]
-
-Linear learners, which add up a weight for each thing that is true of a pair.
-
-The voted perceptron (Freund & Schapire 1999).
-
-A perceptron changes its weights at every mistake. On noisy data it never settles, and its last
-weights are an accident of the last few rows. So we keep every version, and let each vote as many
-times as it survived rows.
-
->>> rows, labels = [[0], [1], [2], [3]], ["no", "no", "yes", "yes"]
->>> VotedPerceptron(epochs=20, shuffle=False).fit(rows, labels).predict([[0], [3]]).tolist()
-['no', 'yes']
-
-Rates: how a word, which no tree can split on, becomes a number that one can.
-
-A value is replaced by the share of its training examples that were positive. A rare value says
-little, so its rate is drawn towards the overall one.
-
->>> rates = Rates.count(["it", "it", "it", "ferry"], [True, True, True, False])
->>> rates.of(["it", "ferry", "never seen"]).round(2).tolist()
-[0.84, 0.62, 0.75]
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 from sklearn.utils import check_random_state
 
 from coreflib.errors import CoreflibError, at_least
-from coreflib.learning.arrays import Array, checked
+from coreflib.learning.arrays import Array, checked, distinct_rows
 from coreflib.learning.classifiers import (
     BinaryClassifier,
     new_learner,
@@ -53,11 +32,8 @@ from coreflib.learning.classifiers import (
     probability_of_yes,
 )
 
-# MERGED learning.bins
-
 MOST_BINS = 64
 _QUANTILES = 24
-_STEPS = (0.05, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.87, 0.93, 0.97, 0.99)
 
 
 @dataclass(frozen=True)
@@ -78,9 +54,9 @@ class Bins:
                 raise CoreflibError("its bins are inconsistent")
 
     @classmethod
-    def of(cls, rows: Array) -> Self:
+    def of(cls, X: Array) -> Self:
         """The bins that suit some training rows."""
-        found = [_cut(column) for column in rows.T]
+        found = [_cut(column) for column in X.T]
         return cls([cuts for cuts, _ in found], [usual for _, usual in found])
 
     @property
@@ -88,21 +64,21 @@ class Bins:
         """The number of bins in all columns together."""
         return sum(len(cuts) + 1 for cuts in self.cuts)
 
-    def codes(self, rows: Array) -> Array:
+    def codes(self, X: Array) -> Array:
         """The rows, with each value replaced by the number of its bin."""
-        codes = np.empty(rows.shape, dtype=np.uint8, order="F")
+        codes = np.empty(X.shape, dtype=np.uint8, order="F")
         for column, cuts in enumerate(self.cuts):
-            codes[:, column] = np.searchsorted(cuts, rows[:, column])
+            codes[:, column] = np.searchsorted(cuts, X[:, column])
         return codes
 
-    def indicators(self, rows: Array) -> csr_array:
+    def indicators(self, X: Array) -> csr_array:
         """A column for each bin. The usual bins stay empty, which keeps the matrix sparse."""
-        codes = self.codes(rows)
+        codes = self.codes(X)
         is_unusual = codes != np.array(self.usual)
         first = np.cumsum([0] + [len(cuts) + 1 for cuts in self.cuts[:-1]], dtype=np.int32)
         columns = (first + codes)[is_unusual]
         starts = np.append(0, is_unusual.sum(axis=1)).cumsum(dtype=np.int32)
-        return csr_array((np.ones(len(columns)), columns, starts), shape=(len(rows), self.size))
+        return csr_array((np.ones(len(columns)), columns, starts), shape=(len(X), self.size))
 
 
 def _cut(column: Array) -> tuple[list[float], int]:
@@ -118,20 +94,57 @@ def _cut(column: Array) -> tuple[list[float], int]:
     return cuts.tolist(), int(np.searchsorted(cuts, values[commonest]))
 
 
-def distinct_rows(rows: Array) -> tuple[Array, Array]:
-    """The distinct rows, and for each given row its place among them."""
-    packed = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}").ravel()
-    _, first, places = np.unique(packed, return_index=True, return_inverse=True)
-    return rows[first], places
+_CHUNK = 10_000  # rows
+_STEPS = (0.05, 0.15, 0.3, 0.45, 0.6, 0.7, 0.8, 0.87, 0.93, 0.97, 0.99)  # quantiles
+_HIGHEST = 1e30  # stands for infinity, which JSON lacks
 
 
-def tally(rows: Array, labels: Array) -> tuple[Array, Array]:
-    """The distinct rows, and how often each is labelled "no" and "yes"."""
-    distinct, places = distinct_rows(rows)
-    return distinct, np.bincount(2 * places + labels, minlength=2 * len(distinct)).reshape(-1, 2)
+@dataclass(frozen=True, eq=False)
+class Ranges:
+    """A network's inputs: input k is on if feature `column[k]` is between `low[k]` and `high[k]`.
+
+    Unlike bins, the ranges of a scale overlap: a value turns on every step below it.
+    """
+
+    column: Array
+    low: Array
+    high: Array
+
+    @classmethod
+    def of(cls, X: Array) -> Self:
+        """The ranges that suit some training rows."""
+        column, low, high = zip(*_ranges(X), strict=True)
+        return cls(np.array(column), np.array(low, np.float32), np.array(high, np.float32))
+
+    def inputs(self, X: Array) -> Iterator[Array]:
+        """The inputs for some thousands of rows at a time, since there are many for each row."""
+        for start in range(0, len(X), _CHUNK):
+            values = X[start : start + _CHUNK, self.column]
+            yield (values >= self.low) & (values <= self.high)
+
+    def packed(self, X: Array) -> Array:
+        """The inputs for all the rows, eight to a byte."""
+        return np.vstack([np.packbits(chunk, axis=1) for chunk in self.inputs(X)])
+
+    def __len__(self) -> int:
+        return len(self.column)
 
 
-# MERGED learning.linear
+def _ranges(X: Array) -> Iterator[tuple[int, float, float]]:
+    """An input for each value of a category, and one for each step up a scale."""
+    for column, values in enumerate(X.T):
+        distinct, counts = np.unique(values, return_counts=True)
+        if len(distinct) <= 50 and (2 * distinct % 1 == 0).all():
+            common = distinct[counts > len(values) / 3000]
+            yield from ((column, v, v) for v in (distinct[1:] if len(distinct) == 2 else common))
+        else:
+            steps = np.unique(np.quantile(values, _STEPS, method="lower"))
+            yield from (
+                (column, low, _HIGHEST) for low in distinct[1:][np.isin(distinct[:-1], steps)]
+            )
+
+
+# Classifiers on indicators
 
 
 class WithIndicators(BinaryClassifier):
@@ -144,10 +157,10 @@ class WithIndicators(BinaryClassifier):
         self.learner = learner
         self.random_state = random_state
 
-    def learn(self, rows: Array, labels: Array) -> "IndicatorModel":
+    def learn(self, X: Array, y: Array) -> "IndicatorModel":
         learner = new_learner(self.learner, maximum_entropy().learner, self.random_state)
-        bins = Bins.of(rows)
-        return IndicatorModel(bins, learner.fit(bins.indicators(rows), labels))
+        bins = Bins.of(X)
+        return IndicatorModel(bins, learner.fit(bins.indicators(X), y))
 
 
 def maximum_entropy() -> WithIndicators:
@@ -173,9 +186,9 @@ class IndicatorModel:
     bins: Bins
     learner: Any
 
-    def predict_proba(self, rows: Array) -> Array:
+    def predict_proba(self, X: Array) -> Array:
         """For each row, the probabilities of "no" and "yes"."""
-        distinct, places = distinct_rows(rows)
+        distinct, places = distinct_rows(X)
         return no_and_yes(probability_of_yes(self.learner, self.bins.indicators(distinct))[places])
 
 
@@ -199,12 +212,43 @@ class PlainLinear:
         """The number of features in a row."""
         return len(self.weights)
 
-    def predict_proba(self, rows: Any) -> Array:
+    def predict_proba(self, X: Any) -> Array:
         """For each row, the probabilities of "no" and "yes"."""
-        return no_and_yes(expit(rows @ np.array(self.weights) + self.bias))
+        return no_and_yes(expit(X @ np.array(self.weights) + self.bias))
 
 
-# MERGED learning.perceptron
+# Perceptrons
+
+
+class AveragedWeights:
+    """A perceptron's weights. `current` drives training, and the steadier `average` is kept.
+
+    >>> weights = AveragedWeights(1)
+    >>> weights.tick()
+    >>> weights.add(np.array([4.0]))
+    >>> weights.tick()
+    >>> weights.current.tolist(), weights.average.tolist()
+    ([4.0], [2.0])
+    """
+
+    def __init__(self, size: int) -> None:
+        self.current, self._missed, self._time = np.zeros(size), np.zeros(size), 0
+
+    def add(self, change: Array, at: Array | slice = slice(None)) -> None:
+        """Change all the weights from now on, or those at some distinct places."""
+        self.current[at] += change
+        self._missed[at] += self._time * change
+
+    def tick(self, times: int = 1) -> None:
+        """Count the current weights towards the average."""
+        self._time += times
+
+    @property
+    def average(self) -> Array:
+        """The mean of the weights over all ticks."""
+        ticks = max(1, self._time)
+        return (ticks * self.current - self._missed) / ticks
+
 
 _BATCH = 1024  # rows that are made dense at a time
 _LOOK_AHEAD = 48  # rows that are tested at a time for the next mistake
@@ -212,12 +256,20 @@ _LOOK_AHEAD = 48  # rows that are tested at a time for the next mistake
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class VotedPerceptron(BinaryClassifier):
-    """Its probability is the share of the votes for "yes".
+    """The voted perceptron (Freund & Schapire 1999).
+
+    A perceptron changes its weights at every mistake. On noisy data it never settles, and its last
+    weights are an accident of the last few rows. So we keep every version, and let each vote as
+    many times as it survived rows. The probability is the share of the votes for "yes".
 
     With `average=True`, the versions' weights are averaged instead, as the paper also proposes, and
     the score is the sigmoid of the margin. Then scoring no longer slows with every mistake made.
 
     Departures: there is no kernel, and a constant feature is added as a bias.
+
+    >>> X, y = [[0], [1], [2], [3]], ["no", "no", "yes", "yes"]
+    >>> VotedPerceptron(epochs=20, shuffle=False).fit(X, y).predict([[0], [3]]).tolist()
+    ['no', 'yes']
     """
 
     _accept_sparse = "csr"
@@ -227,12 +279,12 @@ class VotedPerceptron(BinaryClassifier):
     shuffle: bool = True
     random_state: int | None = None
 
-    def learn(self, rows: Any, labels: Array) -> "PlainVotes | PlainLinear":
+    def learn(self, X: Any, y: Array) -> "PlainVotes | PlainLinear":
         arrange = check_random_state(self.random_state).permutation if self.shuffle else np.arange
         epochs = at_least(1, "epochs", self.epochs)
-        order = np.concatenate([arrange(len(labels)) for _ in range(epochs)])
-        signed = _with_bias(rows)
-        signed.data *= np.repeat(np.where(labels, 1, -1), np.diff(signed.indptr))
+        order = np.concatenate([arrange(len(y)) for _ in range(epochs)])
+        signed = _with_bias(X)
+        signed.data *= np.repeat(np.where(y, 1, -1), np.diff(signed.indptr))
         weights = AveragedWeights(signed.shape[1])
         times = np.array(list(_mistakes(signed, order, weights)))
         if self.average:
@@ -241,7 +293,7 @@ class VotedPerceptron(BinaryClassifier):
         updates = signed[order[times]]
         votes = np.diff(times, append=len(order))
         lists = (a.tolist() for a in (updates.data, updates.indices, updates.indptr, votes))
-        return PlainVotes(rows.shape[1], *lists)
+        return PlainVotes(X.shape[1], *lists)
 
 
 def voted_perceptron(average: bool = False) -> WithIndicators:
@@ -249,7 +301,7 @@ def voted_perceptron(average: bool = False) -> WithIndicators:
     return WithIndicators(VotedPerceptron(average=average))
 
 
-def _mistakes(signed: csr_array, order: Array, weights: "AveragedWeights") -> Iterator[int]:
+def _mistakes(signed: csr_array, order: Array, weights: AveragedWeights) -> Iterator[int]:
     """Train on rows that are multiplied by their labels, ±1, and yield the time of each mistake."""
     for start in range(0, len(order), _BATCH):
         rows, at = signed[order[start : start + _BATCH]].toarray(), 0
@@ -284,27 +336,27 @@ class PlainVotes:
         self._updates.check_format()
 
     @cached_property
-    def _updates(self) -> sparse.csr_array:
+    def _updates(self) -> csr_array:
         lists = self.values, self.columns, self.starts
-        return sparse.csr_array(lists, shape=(len(self.votes), self.width + 1))
+        return csr_array(lists, shape=(len(self.votes), self.width + 1))
 
-    def predict_proba(self, rows: Any) -> Array:
+    def predict_proba(self, X: Any) -> Array:
         """For each row, the shares of the votes for "no" and "yes". An abstention is split."""
-        rows, votes = _with_bias(rows), np.array(self.votes)
-        weights, balance = np.zeros((1, self.width + 1)), np.zeros(rows.shape[0])
+        X, votes = _with_bias(X), np.array(self.votes)
+        weights, balance = np.zeros((1, self.width + 1)), np.zeros(X.shape[0])
         step = max(1, min(_BATCH, 2**22 // len(balance)))
         for start in range(0, len(votes), step):
             weights = weights[-1] + self._updates[start : start + step].toarray().cumsum(axis=0)
-            balance += np.sign(rows @ weights.T) @ votes[start : start + step]
+            balance += np.sign(X @ weights.T) @ votes[start : start + step]
         return no_and_yes((1 + balance / votes.sum()) / 2)
 
 
-def _with_bias(rows: Any) -> sparse.csr_array:
-    parts = rows, np.ones((rows.shape[0], 1))
-    return sparse.hstack([sparse.csr_array(part) for part in parts], format="csr", dtype=float)
+def _with_bias(X: Any) -> csr_array:
+    parts = X, np.ones((X.shape[0], 1))
+    return hstack([csr_array(part) for part in parts], format="csr", dtype=float)
 
 
-# MERGED learning.rates
+# Rates
 
 _PRIOR_EXAMPLES = 5
 
@@ -316,15 +368,23 @@ def smoothed(positive: Any, seen: Any, overall: float) -> Any:
 
 @dataclass(frozen=True)
 class Rates:
-    """For each value, how many examples were positive and how many there were."""
+    """How a word becomes a number: `counts` has its positive examples, and all its examples.
+
+    A value is replaced by the share of its training examples that were positive. A rare value says
+    little, so its rate is drawn towards the overall one.
+
+    >>> rates = Rates.count(["it", "it", "it", "ferry"], [True, True, True, False])
+    >>> rates.of(["it", "ferry", "never seen"]).round(2).tolist()
+    [0.84, 0.62, 0.75]
+    """
 
     counts: dict[str, list[int]]
     overall: float
 
     @classmethod
-    def count(cls, values: Sequence[str], labels: Sequence[Any]) -> Self:
+    def count(cls, values: Sequence[str], y: Sequence[Any]) -> Self:
         """The rates of some values, given the label of each."""
-        seen, positive = Counter(values), Counter(compress(values, labels))
+        seen, positive = Counter(values), Counter(compress(values, y))
         counts = {value: [positive[value], n] for value, n in seen.items()}
         return cls(counts, positive.total() / max(1, len(values)))
 
@@ -340,97 +400,3 @@ class Rates:
 
     def _counts(self, values: list[str]) -> Array:
         return np.array([self.counts.get(value, (0, 0)) for value in values]).reshape(-1, 2).T
-
-
-class AveragedWeights:
-    """`current` drives the search in training, and `average` is what the model keeps.
-
-    >>> weights = AveragedWeights(1)
-    >>> weights.tick()
-    >>> weights.add(np.array([4.0]))
-    >>> weights.tick()
-    >>> weights.current.tolist(), weights.average.tolist()
-    ([4.0], [2.0])
-    """
-
-    def __init__(self, size: int) -> None:
-        self.current, self._missed, self._time = np.zeros(size), np.zeros(size), 0
-
-    def add(self, change: Array, at: Array | slice = slice(None)) -> None:
-        """Change all the weights from now on, or those at some distinct places."""
-        self.current[at] += change
-        self._missed[at] += self._time * change
-
-    def tick(self, times: int = 1) -> None:
-        """Count the current weights towards the average."""
-        self._time += times
-
-    @property
-    def average(self) -> Array:
-        """The mean of the weights over all ticks."""
-        ticks = max(1, self._time)
-        return (ticks * self.current - self._missed) / ticks
-
-
-def structured_perceptron(
-    correction: Callable[[int, Array], Array], count: int, width: int, epochs: int, seed: int | None
-) -> Array:
-    """Collins (2002): visit `count` documents `epochs` times, and average the weights on the way.
-
-    `correction(k, weights)` gives the features of document k's right answer, less those of the
-    answer that these weights predict.
-    """
-    weights, random = AveragedWeights(width), np.random.default_rng(seed)
-    for _ in range(epochs):
-        for index in random.permutation(count):
-            weights.add(correction(index, weights.current))
-            weights.tick()
-    return weights.average
-
-
-_CHUNK = 10_000  # rows
-
-
-_HIGHEST = 1e30  # stands for infinity, which JSON lacks
-
-
-@dataclass(frozen=True, eq=False)
-class Ranges:
-    """Input k is on if feature `column[k]` is between `low[k]` and `high[k]`."""
-
-    column: Array
-    low: Array
-    high: Array
-
-    @classmethod
-    def of(cls, rows: Array) -> Self:
-        """The ranges that suit some training rows."""
-        column, low, high = zip(*_ranges(rows), strict=True)
-        return cls(np.array(column), np.array(low, np.float32), np.array(high, np.float32))
-
-    def inputs(self, rows: Array) -> Iterator[Array]:
-        """The inputs for some thousands of rows at a time, since there are many for each row."""
-        for start in range(0, len(rows), _CHUNK):
-            values = rows[start : start + _CHUNK, self.column]
-            yield (values >= self.low) & (values <= self.high)
-
-    def packed(self, rows: Array) -> Array:
-        """The inputs for all the rows, eight to a byte."""
-        return np.vstack([np.packbits(chunk, axis=1) for chunk in self.inputs(rows)])
-
-    def __len__(self) -> int:
-        return len(self.column)
-
-
-def _ranges(rows: Array) -> Iterator[tuple[int, float, float]]:
-    """An input for each value of a category, and one for each step up a scale."""
-    for column, values in enumerate(rows.T):
-        distinct, counts = np.unique(values, return_counts=True)
-        if len(distinct) <= 50 and (2 * distinct % 1 == 0).all():
-            common = distinct[counts > len(values) / 3000]
-            yield from ((column, v, v) for v in (distinct[1:] if len(distinct) == 2 else common))
-        else:
-            steps = np.unique(np.quantile(values, _STEPS, method="lower"))
-            yield from (
-                (column, low, _HIGHEST) for low in distinct[1:][np.isin(distinct[:-1], steps)]
-            )

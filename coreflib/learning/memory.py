@@ -12,9 +12,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import OrdinalEncoder
 
 from coreflib.errors import CoreflibError, at_least
-from coreflib.learning.arrays import Array, checked
+from coreflib.learning.arrays import Array, checked, distinct_rows, tally
 from coreflib.learning.classifiers import BinaryClassifier, no_and_yes
-from coreflib.learning.linear import MOST_BINS, Bins, distinct_rows, tally
+from coreflib.learning.linear import MOST_BINS, Bins
 
 _DISTANCES_AT_ONCE = 2**18
 
@@ -33,9 +33,9 @@ class MemoryBased(BinaryClassifier):
 
     k: int = 1
 
-    def learn(self, rows: Array, labels: Array) -> "PlainMemory":
-        bins = Bins.of(rows)
-        codes, counts = tally(bins.codes(rows), labels)
+    def learn(self, X: Array, y: Array) -> "PlainMemory":
+        bins = Bins.of(X)
+        codes, counts = tally(bins.codes(X), y)
         weights = [gain_ratio(column, counts) for column in codes.T]
         k = at_least(1, "k", self.k)
         return PlainMemory(asdict(bins), weights, codes.tolist(), counts.tolist(), k)
@@ -80,9 +80,9 @@ class PlainMemory:
     def _arrays(self) -> tuple[Array, Array]:
         return np.array(self.rows, dtype=np.uint8, order="F"), np.array(self.counts, dtype=float)
 
-    def predict_proba(self, rows: Array) -> Array:
+    def predict_proba(self, X: Array) -> Array:
         """For each row, the shares of "no" and "yes" among its nearest neighbours."""
-        queries, places = distinct_rows(Bins(**self.bins).codes(rows))
+        queries, places = distinct_rows(Bins(**self.bins).codes(X))
         batches = 1 + len(queries) * len(self.rows) // _DISTANCES_AT_ONCE
         found = [self._neighbours(batch) for batch in np.array_split(queries, batches)]
         no, yes = np.vstack(found)[places].T

@@ -1,10 +1,9 @@
 """A small neural network that ranks an anaphor's candidates, written out in NumPy.
 
-It is a maximum-entropy ranker with two hidden layers, which find combinations of features. "No
-antecedent" always scores 0. Training maximises the summed probability of all right antecedents,
-so it never has to be told which of them is the best.
-
-Features as a network's inputs: each input says whether one feature lies in one range.
+It is a maximum-entropy ranker with two hidden layers, which find combinations of features. Its
+inputs are `Ranges`, its activation is the ReLU, and the dummy antecedent always scores 0. Training
+maximises the marginal log-likelihood of all right antecedents, so it never has to be told which of
+them is the best.
 """
 
 from collections.abc import Sequence
@@ -34,17 +33,17 @@ class RankingNetworks:
 
     @classmethod
     def fit(
-        cls, rows: Array, labels: Array, anaphors: Array, count: int, epochs: int, seed: int | None
+        cls, X: Array, y: Array, anaphors: Array, count: int, epochs: int, seed: int | None
     ) -> Self:
         """Train on candidates that are sorted by their anaphor."""
-        ranges, random = Ranges.of(rows), np.random.default_rng(seed)
-        task = ranges.packed(rows), len(ranges), labels, anaphors, epochs
+        ranges, random = Ranges.of(X), np.random.default_rng(seed)
+        task = ranges.packed(X), len(ranges), y, anaphors, epochs
         return cls(ranges, [_trained(*task, random) for _ in range(count)])
 
-    def scores(self, rows: Array) -> Array:
-        """For each row, the log-odds of that candidate against having no antecedent."""
+    def scores(self, X: Array) -> Array:
+        """For each row, the log-odds of that candidate against the dummy antecedent."""
         found = [np.empty(0)]
-        for chunk in self.ranges.inputs(rows):
+        for chunk in self.ranges.inputs(X):
             inputs = chunk.astype(np.float32)
             found.append(np.mean([_forward(n, inputs)[-1][:, 0] for n in self.networks], axis=0))
         return np.concatenate(found)
@@ -62,13 +61,13 @@ def _forward(layers: Layers, inputs: Array, keep: Array | float = 1.0) -> list[A
 
 
 def gradients(
-    layers: Layers, inputs: Array, labels: Array, sizes: Array, keep: Array | float = 1.0
+    layers: Layers, inputs: Array, y: Array, sizes: Array, keep: Array | float = 1.0
 ) -> Layers:
-    """The slope of the loss for anaphors that have `sizes` candidates each."""
+    """The gradient of the loss for anaphors that have `sizes` candidates each."""
     values = _forward(layers, inputs, keep)
     odds = np.exp(values[-1][:, 0].clip(-30, 30))
     # Each candidate's probability now, less what it would be if only right ones were possible.
-    believed, wanted = normalise(odds, sizes, 1)[0], normalise(odds * labels, sizes, 1e-20)[0]
+    believed, wanted = normalise(odds, sizes, 1)[0], normalise(odds * y, sizes, 1e-20)[0]
     slope = (believed - wanted)[:, None] / len(sizes)
     found: Layers = []
     for depth in reversed(range(len(layers))):
@@ -80,7 +79,7 @@ def gradients(
 
 
 def _trained(
-    packed: Array, width: int, labels: Array, anaphors: Array, epochs: int, random: Any
+    packed: Array, width: int, y: Array, anaphors: Array, epochs: int, random: Any
 ) -> Layers:
     """The Adam optimiser, with weight decay and a rate that falls to zero."""
     shapes = pairwise([width, *_HIDDEN, 1])
@@ -95,7 +94,7 @@ def _trained(
         rows = np.repeat(starts[batch] - (n.cumsum() - n), n) + np.arange(n.sum())
         inputs = np.unpackbits(packed[rows], axis=1, count=width).astype(np.float32)
         kept = (random.random((len(batch), _HIDDEN[0])) > _DROPOUT) / np.float32(1 - _DROPOUT)
-        slopes = gradients(layers, inputs, labels[rows], n, np.repeat(kept, n, axis=0))
+        slopes = gradients(layers, inputs, y[rows], n, np.repeat(kept, n, axis=0))
         for layer, slope, mean, square in zip(layers, slopes, means, squares, strict=True):
             mean += 0.1 * (slope - mean)
             square += 0.002 * (slope**2 - square)

@@ -1,16 +1,9 @@
 """RIPPER (Cohen 1995): learn one rule, set aside the examples that it covers, and repeat.
 
->>> from coreflib.learning import ripper_rules
->>> rows = [[a, b, c] for a in (0, 1) for b in (0, 1) for c in (0, 1)] * 30
->>> learner = Ripper(random_state=0).fit(rows, [a or (b and c) for a, b, c in rows])
+>>> X = [[a, b, c] for a in (0, 1) for b in (0, 1) for c in (0, 1)] * 30
+>>> learner = Ripper(random_state=0).fit(X, [a or (b and c) for a, b, c in X])
 >>> ripper_rules(learner, ["a", "b", "c"])[0]
 'a > 0.5'
-
-One if-then rule: how RIPPER grows it, prunes it, and counts the bits that it costs.
-
-Learned rules in terms of the features' own values: to apply, to print and to save.
-
-Choosing training instances by learning which of them are easy.
 """
 
 from collections.abc import Callable, Sequence
@@ -24,11 +17,44 @@ from scipy.special import xlogy
 from sklearn.utils import check_random_state
 
 from coreflib.errors import CoreflibError, at_least
-from coreflib.learning.arrays import Array, checked
+from coreflib.learning.arrays import Array, checked, tally
 from coreflib.learning.classifiers import BinaryClassifier, no_and_yes
-from coreflib.learning.linear import MOST_BINS, Bins, tally
+from coreflib.learning.linear import MOST_BINS, Bins
 
-# MERGED learning.rules
+_SPARE_BITS = 64
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Ripper(BinaryClassifier):
+    """IREP*, followed by `optimisations` passes that reconsider each rule.
+
+    A row's score is the smoothed share of "yes" among the training rows for which the same rule
+    was the first to match, or for which none did. So `predict` overrules a rule that saves bits
+    but is right less than half of the time.
+
+    The steps follow the outline in Witten and Frank's *Data Mining*; the paper was not at hand.
+    Departures: rules are always for "yes", not for the rarer class; a feature with many values is
+    binned; and a rule's variants are compared before useless rules are deleted, not after.
+    """
+
+    optimisations: int = 2
+    random_state: int | None = None
+
+    def learn(self, X: Array, y: Array) -> "PlainRules":
+        bins = Bins.of(X)
+        codes, counts = tally(bins.codes(X), y)
+        examples = Examples(np.ascontiguousarray(codes.T), np.ascontiguousarray(counts.T))
+        seed = check_random_state(self.random_state).randint(2**31 - 1)
+        search = RuleSearch(examples, 2 * bins.size, np.random.default_rng(seed))
+        rules = search.simplify(search.cover([]))
+        for _ in range(at_least(0, "optimisations", self.optimisations)):
+            rules = search.simplify(search.cover(search.optimise(rules)))
+        return PlainRules.of([_rule_tests(rule, bins) for rule in rules], X, y)
+
+
+def ripper() -> Ripper:
+    """Cohen's RIPPER2, which optimises its rules twice."""
+    return Ripper()
 
 
 class Condition(NamedTuple):
@@ -40,13 +66,6 @@ class Condition(NamedTuple):
 
 
 Rule = tuple[Condition, ...]
-
-_LAST = MOST_BINS - 1
-_RANGES = [
-    *((0, code) for code in range(_LAST)),
-    *((code, _LAST) for code in range(1, MOST_BINS)),
-    *((code, code) for code in range(1, _LAST)),
-]
 
 
 @dataclass(frozen=True)
@@ -81,171 +100,6 @@ class Examples:
         draw = random.multivariate_hypergeometric
         held_out = np.array([draw(each, each.sum() // 3, method="count") for each in self.counts])
         return type(self)(self.codes, self.counts - held_out), type(self)(self.codes, held_out)
-
-
-def grow(rule: Rule, examples: Examples) -> Rule:
-    """Add the condition with the best FOIL gain, until no negative is left or nothing gains."""
-    covered = examples.where(examples.matches(rule) & examples.counts.any(axis=0))
-    while covered.totals.all():
-        negatives, positives = (_in_each_range(covered.codes, each) for each in covered.counts)
-        precision = positives / np.maximum(1, positives + negatives)
-        gains = xlogy(positives, precision / (covered.totals[1] / covered.totals.sum()))
-        if gains.max() <= 0:
-            break
-        column, best = divmod(int(gains.argmax()), len(_RANGES))
-        rule += (Condition(column, *_RANGES[best]),)
-        covered = covered.where(covered.matches(rule[-1:]))
-    return rule
-
-
-def _in_each_range(codes: Array, counts: Array) -> Array:
-    """For each column and each of the ranges of bins, the sum of the counts."""
-    present = np.flatnonzero(counts)
-    weights = counts[present].astype(float)
-    in_bin = np.array([np.bincount(each.take(present), weights, MOST_BINS) for each in codes])
-    up_to, (low, high) = in_bin.cumsum(axis=1), np.transpose(_RANGES)
-    return up_to[:, high] - up_to[:, low] + in_bin[:, low]
-
-
-def prune(rule: Rule, examples: Examples, worth: Callable[[int, int], float]) -> Rule:
-    """Drop final conditions, to maximise `worth(positives, negatives)`. Ties go to the shorter."""
-    worths = []
-    for condition in rule:
-        examples = examples.without(~examples.matches((condition,)))
-        negatives, positives = examples.totals
-        worths.append(worth(positives, negatives))
-    return rule[: np.argmax(worths) + 1] if rule else rule
-
-
-def rule_bits(conditions: int, possible: int) -> float:
-    """Say how many conditions a rule has, and which. Cohen halves this to allow for redundancy."""
-    return (log2(conditions) + _subset_bits(possible, conditions, conditions)) / 2
-
-
-def error_bits(covered: int, uncovered: int, false_positives: int, false_negatives: int) -> float:
-    """Say which examples the rules get wrong (Quinlan 1995).
-
-    The larger group is coded as if it had half of the errors, which favours a balance of the two.
-    """
-    larger, smaller = (covered, false_positives), (uncovered, false_negatives)
-    if covered <= uncovered:
-        larger, smaller = smaller, larger
-    half = (false_positives + false_negatives) / 2
-    size = log2(covered + uncovered + 1)
-    return size + _subset_bits(*larger, half) + _subset_bits(*smaller, smaller[1])
-
-
-def _subset_bits(size: int, chosen: int, expected: float) -> float:
-    share = expected / max(1, size)
-    return -(xlogy(chosen, share) + xlogy(size - chosen, 1 - share)) / log(2)
-
-
-# MERGED learning.rule_lists
-
-Test = tuple[int, str, float]  # a column, a sign and a limit
-
-_SIGNS = {">": np.greater, "≤": np.less_equal}
-
-
-@dataclass(frozen=True)
-class PlainRules:
-    """A row gets the `probabilities` of the first of the `rules` to match, or else the last."""
-
-    width: int
-    rules: list[list[Test]]
-    probabilities: list[float]
-
-    def __post_init__(self) -> None:
-        checked(self.probabilities, (len(self.rules) + 1,), least=0, most=1)
-        for column, sign, limit in (test for rule in self.rules for test in rule):
-            checked(limit, ())
-            if not (type(column) is int and 0 <= column < self.width and sign in _SIGNS):
-                raise CoreflibError("its rules are inconsistent")
-
-    @classmethod
-    def of(cls, rules: list[list[Test]], rows: Array, labels: Array) -> Self:
-        """Rules with their precision on some training rows, smoothed by Laplace's rule."""
-        first, size = _first_match(rules, rows), len(rules) + 1
-        shares = (np.bincount(first, labels, size) + 1) / (np.bincount(first, minlength=size) + 2)
-        return cls(rows.shape[1], rules, shares.tolist())
-
-    def predict_proba(self, rows: Array) -> Array:
-        """For each row, the probabilities of "no" and "yes"."""
-        return no_and_yes(np.array(self.probabilities)[_first_match(self.rules, rows)])
-
-
-def matches(rule: Sequence[Test], rows: Array) -> Array:
-    """Which rows pass all of a rule's tests."""
-    passes = np.ones(len(rows), dtype=bool)
-    for column, sign, limit in rule:
-        passes &= _SIGNS[sign](rows[:, column], np.float64(limit))
-    return passes
-
-
-def _first_match(rules: Sequence[Sequence[Test]], rows: Array) -> Array:
-    return np.argmax([matches(rule, rows) for rule in (*rules, ())], axis=0)
-
-
-def rule_tests(rule: Rule, bins: Bins) -> list[Test]:
-    """A rule about bins as tests of values. A later, tighter limit replaces an earlier one."""
-    limits = {}
-    for column, low, high in rule:
-        if low > 0:
-            limits[column, ">"] = bins.cuts[column][low - 1]
-        if high < len(bins.cuts[column]):
-            limits[column, "≤"] = bins.cuts[column][high]
-    return [(column, sign, limit) for (column, sign), limit in limits.items()]
-
-
-def ripper_rules(learner: Any, names: Sequence[str]) -> list[str]:
-    """A fitted RIPPER's rules for "coreferent", in order, and written as `tree_rules` does."""
-    model = getattr(learner, "model_", learner)
-    if not isinstance(model, PlainRules):
-        raise CoreflibError("Expected a fitted Ripper, such as a trained model's `learner_`.")
-    if len(names) != model.width:
-        raise CoreflibError(f"Give a name for each of the {model.width} features.")
-    return [
-        " and ".join(f"{names[column]} {sign} {limit:g}" for column, sign, limit in rule)
-        for rule in model.rules
-    ]
-
-
-# MERGED learning.rule_induction
-
-_SPARE_BITS = 64
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class Ripper(BinaryClassifier):
-    """IREP*, followed by `optimisations` passes that reconsider each rule.
-
-    A row's score is the smoothed share of "yes" among the training rows for which the same rule
-    was the first to match, or for which none did. So `predict` overrules a rule that saves bits
-    but is right less than half of the time.
-
-    The steps follow the outline in Witten and Frank's *Data Mining*; the paper was not at hand.
-    Departures: rules are always for "yes", not for the rarer class; a feature with many values is
-    binned; and a rule's variants are compared before useless rules are deleted, not after.
-    """
-
-    optimisations: int = 2
-    random_state: int | None = None
-
-    def learn(self, rows: Array, labels: Array) -> PlainRules:
-        bins = Bins.of(rows)
-        codes, counts = tally(bins.codes(rows), labels)
-        examples = Examples(np.ascontiguousarray(codes.T), np.ascontiguousarray(counts.T))
-        seed = check_random_state(self.random_state).randint(2**31 - 1)
-        search = RuleSearch(examples, 2 * bins.size, np.random.default_rng(seed))
-        rules = search.simplify(search.cover([]))
-        for _ in range(at_least(0, "optimisations", self.optimisations)):
-            rules = search.simplify(search.cover(search.optimise(rules)))
-        return PlainRules.of([rule_tests(rule, bins) for rule in rules], rows, labels)
-
-
-def ripper() -> Ripper:
-    """Cohen's RIPPER2, which optimises its rules twice."""
-    return Ripper()
 
 
 class RuleSearch:
@@ -305,10 +159,147 @@ class RuleSearch:
         return self.examples.without(self._covered(rules))
 
 
-# MERGED learning.selection
+# One rule: growing it, pruning it, and counting the bits that it costs
+
+_LAST = MOST_BINS - 1
+_RANGES = [
+    *((0, code) for code in range(_LAST)),
+    *((code, _LAST) for code in range(1, MOST_BINS)),
+    *((code, code) for code in range(1, _LAST)),
+]
 
 
-def easy_positives(rows: Array, labels: Array, anaphors: Array) -> Array:
+def grow(rule: Rule, examples: Examples) -> Rule:
+    """Add the condition with the best FOIL gain, until no negative is left or nothing gains."""
+    covered = examples.where(examples.matches(rule) & examples.counts.any(axis=0))
+    while covered.totals.all():
+        negatives, positives = (_in_each_range(covered.codes, each) for each in covered.counts)
+        precision = positives / np.maximum(1, positives + negatives)
+        gains = xlogy(positives, precision / (covered.totals[1] / covered.totals.sum()))
+        if gains.max() <= 0:
+            break
+        column, best = divmod(int(gains.argmax()), len(_RANGES))
+        rule += (Condition(column, *_RANGES[best]),)
+        covered = covered.where(covered.matches(rule[-1:]))
+    return rule
+
+
+def _in_each_range(codes: Array, counts: Array) -> Array:
+    """For each column and each of the ranges of bins, the sum of the counts."""
+    present = np.flatnonzero(counts)
+    weights = counts[present].astype(float)
+    in_bin = np.array([np.bincount(each.take(present), weights, MOST_BINS) for each in codes])
+    up_to, (low, high) = in_bin.cumsum(axis=1), np.transpose(_RANGES)
+    return up_to[:, high] - up_to[:, low] + in_bin[:, low]
+
+
+def prune(rule: Rule, examples: Examples, worth: Callable[[int, int], float]) -> Rule:
+    """Drop final conditions, to maximise `worth(positives, negatives)`. Ties go to the shorter."""
+    worths = []
+    for condition in rule:
+        examples = examples.without(~examples.matches((condition,)))
+        negatives, positives = examples.totals
+        worths.append(worth(positives, negatives))
+    return rule[: np.argmax(worths) + 1] if rule else rule
+
+
+def rule_bits(conditions: int, possible: int) -> float:
+    """Say how many conditions a rule has, and which. Cohen halves this to allow for redundancy."""
+    return (log2(conditions) + _subset_bits(possible, conditions, conditions)) / 2
+
+
+def error_bits(covered: int, uncovered: int, false_positives: int, false_negatives: int) -> float:
+    """Say which examples the rules get wrong (Quinlan 1995).
+
+    The larger group is coded as if it had half of the errors, which favours a balance of the two.
+    """
+    larger, smaller = (covered, false_positives), (uncovered, false_negatives)
+    if covered <= uncovered:
+        larger, smaller = smaller, larger
+    half = (false_positives + false_negatives) / 2
+    size = log2(covered + uncovered + 1)
+    return size + _subset_bits(*larger, half) + _subset_bits(*smaller, smaller[1])
+
+
+def _subset_bits(size: int, chosen: int, expected: float) -> float:
+    share = expected / max(1, size)
+    return -(xlogy(chosen, share) + xlogy(size - chosen, 1 - share)) / log(2)
+
+
+# Learned rules in terms of the features' own values: to apply, to print and to save
+
+Test = tuple[int, str, float]  # a column, a sign and a limit
+
+_SIGNS = {">": np.greater, "≤": np.less_equal}
+
+
+@dataclass(frozen=True)
+class PlainRules:
+    """A row gets the `probabilities` of the first of the `rules` to match, or else the last."""
+
+    width: int
+    rules: list[list[Test]]
+    probabilities: list[float]
+
+    def __post_init__(self) -> None:
+        checked(self.probabilities, (len(self.rules) + 1,), least=0, most=1)
+        for column, sign, limit in (test for rule in self.rules for test in rule):
+            checked(limit, ())
+            if not (type(column) is int and 0 <= column < self.width and sign in _SIGNS):
+                raise CoreflibError("its rules are inconsistent")
+
+    @classmethod
+    def of(cls, rules: list[list[Test]], X: Array, y: Array) -> Self:
+        """Rules with their precision on some training rows, smoothed by Laplace's rule."""
+        first, size = _first_match(rules, X), len(rules) + 1
+        shares = (np.bincount(first, y, size) + 1) / (np.bincount(first, minlength=size) + 2)
+        return cls(X.shape[1], rules, shares.tolist())
+
+    def predict_proba(self, X: Array) -> Array:
+        """For each row, the probabilities of "no" and "yes"."""
+        return no_and_yes(np.array(self.probabilities)[_first_match(self.rules, X)])
+
+
+def _passes(rule: Sequence[Test], X: Array) -> Array:
+    """Which rows pass all of a rule's tests."""
+    passes = np.ones(len(X), dtype=bool)
+    for column, sign, limit in rule:
+        passes &= _SIGNS[sign](X[:, column], np.float64(limit))
+    return passes
+
+
+def _first_match(rules: Sequence[Sequence[Test]], X: Array) -> Array:
+    return np.argmax([_passes(rule, X) for rule in (*rules, ())], axis=0)
+
+
+def _rule_tests(rule: Rule, bins: Bins) -> list[Test]:
+    """A rule about bins as tests of values. A later, tighter limit replaces an earlier one."""
+    limits = {}
+    for column, low, high in rule:
+        if low > 0:
+            limits[column, ">"] = bins.cuts[column][low - 1]
+        if high < len(bins.cuts[column]):
+            limits[column, "≤"] = bins.cuts[column][high]
+    return [(column, sign, limit) for (column, sign), limit in limits.items()]
+
+
+def ripper_rules(learner: Any, names: Sequence[str]) -> list[str]:
+    """A fitted RIPPER's rules for "coreferent", in order, and written as `tree_rules` does."""
+    model = getattr(learner, "model_", learner)
+    if not isinstance(model, PlainRules):
+        raise CoreflibError("Expected a fitted Ripper, such as a trained model's `learner_`.")
+    if len(names) != model.width:
+        raise CoreflibError(f"Give a name for each of the {model.width} features.")
+    return [
+        " and ".join(f"{names[column]} {sign} {limit:g}" for column, sign, limit in rule)
+        for rule in model.rules
+    ]
+
+
+# Choosing training instances by learning which of them are easy
+
+
+def easy_positives(X: Array, y: Array, anaphors: Array) -> Array:
     """Which instances to keep: the negatives, and each anaphor's easiest positives.
 
     POS-SELECT, of Ng & Cardie (2002, EMNLP). An anaphor needs only one antecedent, so we need not
@@ -320,20 +311,20 @@ def easy_positives(rows: Array, labels: Array, anaphors: Array) -> Array:
     learner. Its best rule is RIPPER's first, and ours the one of highest smoothed precision. Its
     selection of negatives and its error-driven pruning are left out.
     """
-    rows, labels, anaphors = np.asarray(rows), np.asarray(labels, dtype=bool), np.asarray(anaphors)
-    kept, left = ~labels, np.arange(len(labels))
-    while labels[left].any() and not labels[left].all():
-        open_rows, open_labels = rows[left], labels[left]
-        rules = Ripper(random_state=0).fit(open_rows, open_labels).model_.rules
+    X, y, anaphors = np.asarray(X), np.asarray(y, dtype=bool), np.asarray(anaphors)
+    kept, left = ~y, np.arange(len(y))
+    while y[left].any() and not y[left].all():
+        open_X, open_y = X[left], y[left]
+        rules = Ripper(random_state=0).fit(open_X, open_y).model_.rules
         if not rules:
             break
-        covers = (matches(rule, open_rows) for rule in rules)
-        best = max(covers, key=lambda cover: (open_labels[cover].sum() + 1) / (cover.sum() + 2))
-        easy = left[best & open_labels]
+        covers = (_passes(rule, open_X) for rule in rules)
+        best = max(covers, key=lambda cover: (open_y[cover].sum() + 1) / (cover.sum() + 2))
+        easy = left[best & open_y]
         if not len(easy):
             break
         kept[easy] = True
         left = left[~np.isin(anaphors[left], anaphors[easy])]
-    if not labels[kept].any():
+    if not y[kept].any():
         raise CoreflibError("No rule finds any easy positives. Add documents or features.")
     return kept

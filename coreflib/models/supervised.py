@@ -26,7 +26,7 @@ from coreflib.features import Feature, Pairs, get_features
 from coreflib.language import NounPhrase
 from coreflib.learning.arrays import Array
 from coreflib.learning.instances import TrainingText
-from coreflib.learning.linear import Bins, structured_perceptron
+from coreflib.learning.linear import AveragedWeights, Bins
 from coreflib.learning.ranking import indicators
 from coreflib.models.pairs import candidate_pairs, decisions, scored_candidates, training_pairs
 from coreflib.resolver import LearnedResolver, MentionSource
@@ -198,11 +198,13 @@ class Graph:
 def train_perceptron(graphs: Sequence[Graph], epochs: int, seed: int | None = 0) -> Array:
     """Cluster each document, and move the weights from that answer towards the truth."""
     check_bounds(epochs=epochs, graphs=len(graphs))
-
-    def correction(index: int, weights: Array) -> Array:
-        return graphs[index].correction(graphs[index].best(weights))
-
-    return structured_perceptron(correction, len(graphs), graphs[0].rows.shape[1], epochs, seed)
+    weights, random = AveragedWeights(graphs[0].rows.shape[1]), np.random.default_rng(seed)
+    for _ in range(epochs):
+        for index in random.permutation(len(graphs)):
+            graph = graphs[index]
+            weights.add(graph.correction(graph.best(weights.current)))
+            weights.tick()
+    return weights.average
 
 
 def train_svm(

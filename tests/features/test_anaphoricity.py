@@ -21,4 +21,4 @@ def test_anaphoricity():
 
 
 def test_anaphoricity_is_unknown_without_training_data():
-    assert value(PRONOUN, Anaphoricity(**Anaphoricity.fit([]).as_data())) == 0.5
+    assert value(PRONOUN, Anaphoricity.fit([])) == 0.5

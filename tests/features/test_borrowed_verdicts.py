@@ -1,6 +1,7 @@
 """Features that hand the learner what a detector or a preference says."""
 
 import json
+from dataclasses import asdict
 
 import pytest
 
@@ -42,7 +43,7 @@ def test_examples(name):
 
 
 def test_every_list_survives_saving():
-    data = knowledge_from(ExistentialLists, CORPUS)[ExistentialLists].as_data()
+    data = asdict(knowledge_from(ExistentialLists, CORPUS)[ExistentialLists])
     saved = {ExistentialLists: ExistentialLists(**json.loads(json.dumps(data)))}
     for text, value in CASES["j_existential"].items():
         assert j_existential(pair_in(text), saved) == [value], text

@@ -9,8 +9,9 @@ import pytest
 
 import coreflib
 from coreflib.features import FAMILIES, Pairs, get_features
-from coreflib.learning.instances import TrainingText, cross_fit
+from coreflib.learning.instances import TrainingText
 from coreflib.mentions import unlabelled_text
+from coreflib.storage import _data, _record
 
 SELF_CONTAINED = [
     pytest.param(each, id=each.name, marks=[pytest.mark.needs("wordnet")] * each.needs_wordnet)
@@ -40,10 +41,10 @@ def texts():
 @pytest.mark.parametrize("feature", SELF_CONTAINED)
 def test_a_value_depends_only_on_its_own_pair_and_survives_saving(feature, texts):
     kinds = [feature.statistic] if feature.statistic else []
-    knowledge = {kind: cross_fit([kind], texts[:1])[0][kind] for kind in kinds}
+    knowledge = {kind: kind.fit(texts[:1]) for kind in kinds}
     pairs = Pairs.within(texts[3].document, texts[3].phrases, 8)
     values = feature(pairs, knowledge)
     assert np.isfinite(values).all()
-    saved = {kind: kind(**json.loads(json.dumps(knowledge[kind].as_data()))) for kind in kinds}
+    saved = {kind: _record(kind, json.loads(json.dumps(_data(knowledge[kind])))) for kind in kinds}
     some = np.arange(len(pairs)) % 3 == 0
     assert feature(pairs.subset(some), saved) == pytest.approx(values[some])

@@ -53,7 +53,7 @@ def test_a_training_text_is_never_described_by_its_own_labels():
     nouns = ["ferry", "barge", "yacht", "canoe"]
     keys = [labelled(f"[A {noun}]1 left. [The boat]1 sank.") for noun in nouns]
     texts = [TrainingText.of(key, describe(key, key.mentions)) for key in keys]
-    whole, held_out = cross_fit([HeadPairs], texts)
+    whole, held_out = cross_fit([HeadPairs], texts, plain=[])
     for noun, knowledge in zip(nouns, held_out, strict=True):
         assert f"{noun}\tboat" in whole[HeadPairs].counts
         assert f"{noun}\tboat" not in knowledge[HeadPairs].counts

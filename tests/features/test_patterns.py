@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from math import log
 
 import pytest
@@ -93,7 +94,7 @@ def test_bootstrapping_reaches_a_pattern_that_joins_no_seed():
 
 @pytest.mark.parametrize("kind", [WrittenPatterns, LearnedPatterns, BootstrappedPatterns])
 def test_no_text_teaches_nothing(kind):
-    for data in (kind.fit([]).as_data(), knowledge_from(kind, ["Go."])[kind].as_data()):
+    for data in (asdict(kind.fit([])), asdict(knowledge_from(kind, ["Go."])[kind])):
         assert not any(data.get("counts", data).values())
 
 

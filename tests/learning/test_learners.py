@@ -23,8 +23,8 @@ from coreflib.learning import (
 )
 from coreflib.learning.classifiers import probability_of_yes
 from coreflib.learning.linear import Bins
-from coreflib.learning.saving import learner_data, restored_learner
 from coreflib.models import load_model, save_model, soon
+from coreflib.storage import _classifier, _classifier_data
 
 FEATURES = [each for each in SOON_FEATURES if not each.needs_wordnet]
 PRESETS = {
@@ -99,21 +99,21 @@ def test_a_preset_is_saved_and_loaded_unchanged(name, classroom_train, tmp_path)
     ],
 )
 def test_damaged_data_is_refused(preset, path, value):
-    part = data = json.loads(json.dumps(learner_data(preset().fit(ROWS, LABELS))))
-    restored_learner(data, 2)
+    part = data = json.loads(json.dumps(_classifier_data(preset().fit(ROWS, LABELS))))
+    _classifier(data, 2)
     with pytest.raises(CoreflibError, match=r"does not list|do not fit its features"):
-        restored_learner(data, 1)
+        _classifier(data, 1)
     for key in path[:-1]:
         part = part[key]
     part[path[-1]] = value
     with pytest.raises(ValueError):  # which `load_model` reports as a damaged file
-        restored_learner(data, 2)
+        _classifier(data, 2)
 
 
 @pytest.mark.parametrize("learner", [SVC(), WithIndicators(decision_tree())])
 def test_what_has_no_plain_form_is_not_saved(learner):
     with pytest.raises(CoreflibError, match="save"):
-        learner_data(learner.fit(ROWS, LABELS))
+        _classifier_data(learner.fit(ROWS, LABELS))
 
 
 @pytest.mark.parametrize("learner", [LinearSVC(), SVC()])

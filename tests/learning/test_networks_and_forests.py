@@ -4,6 +4,7 @@ import pytest
 from coreflib.learning import boosted_trees
 from coreflib.learning.classifiers import PlainForest
 from coreflib.learning.network import RankingNetworks, gradients
+from coreflib.storage import _data, _networks
 
 
 def test_a_plain_forest_gives_scikit_learns_probabilities():
@@ -46,4 +47,4 @@ def test_a_network_learns_what_no_linear_ranker_can():
     labels = rows[:, 0] != rows[:, 1]
     model = RankingNetworks.fit(rows, labels, np.arange(6000) // 2, count=1, epochs=4, seed=0)
     assert ((model.scores(rows) > 0) == labels).all()
-    assert (RankingNetworks.from_data(model.as_data(), 2).scores(rows) == model.scores(rows)).all()
+    assert (_networks(_data(model), 2).scores(rows) == model.scores(rows)).all()

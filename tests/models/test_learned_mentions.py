@@ -66,6 +66,6 @@ def test_the_command_line_trains_the_detector(cli):
 
 def test_unlabelled_text_replaces_the_training_text_in_corpus_statistics(train):
     model = MentionPair(features=get_features("dist", "distributional_similarity"))
-    assert "zeppelin" not in str(model.fit(train).knowledge_[NounContexts].as_data())
+    assert "zeppelin" not in str(model.fit(train).knowledge_[NounContexts].counts)
     model.fit(train, unlabelled="The zeppelin rose. The zeppelin rose again.")
-    assert "zeppelin" in str(model.knowledge_[NounContexts].as_data())
+    assert "zeppelin" in str(model.knowledge_[NounContexts].counts)

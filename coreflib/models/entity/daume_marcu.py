@@ -35,7 +35,7 @@ from coreflib.language.noun_phrases import KINDS
 from coreflib.learning.arrays import Array
 from coreflib.learning.instances import WINDOW, TrainingText
 from coreflib.learning.linear import MOST_BINS, AveragedWeights, Bins
-from coreflib.mentions import Clues, candidate_spans
+from coreflib.mentions import SpanFeatures, candidate_spans
 from coreflib.models.entity.clusters import (
     CLUSTER_FEATURES,
     NO_MENTION,
@@ -81,7 +81,7 @@ class SearchSpace:
         if not (detect and candidates.size):
             return cls(candidates, np.empty((candidates.size, 0), dtype=int), None)
         phrases = candidates.pairs.phrases
-        clues = Clues.of(candidates.pairs.document)
+        clues = SpanFeatures.of(candidates.pairs.document)
         return cls(candidates, _clues(clues, phrases), rivals(phrases))
 
     def moves(self, at: int, labels: Array) -> Moves:
@@ -153,7 +153,7 @@ def _excludes(earlier: NounPhrase, later: NounPhrase) -> bool:
     return is_redrawn or cross(earlier.mention, later.mention)
 
 
-def _clues(clues: Clues, phrases: Sequence[NounPhrase]) -> Array:
+def _clues(clues: SpanFeatures, phrases: Sequence[NounPhrase]) -> Array:
     """The learned detector's clues, hashed to places. A span that it never considers has none."""
     if not clues.phrases:
         return np.empty((len(phrases), 0), dtype=int)
