@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import coreflib
 from coreflib.cli import main
-from coreflib.corpora.mirrors import is_at_hand
+from coreflib.corpora.store import is_at_hand
 from coreflib.models.neural.pretrained import what_is_missing
 
 os.environ["COREFLIB_OFFLINE"] = "1"

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from coreflib import __version__
-from coreflib.corpora import mirrors, store
+from coreflib.corpora import catalogue, store
 from coreflib.corpora.wikipedia import check_index, index_path, index_wikipedia
 from coreflib.errors import CoreflibError, MissingResource
 
@@ -58,15 +58,15 @@ def data(
         return
     if "wikipedia" in names:
         raise CoreflibError("Wikipedia is not fetched. Run `coreflib data --wikipedia DUMP`.")
-    notices = mirrors.notices()
+    notices = catalogue.notices()
     chosen = names or tuple(notices)
-    files = {name: mirrors.files_of(name, split) for name in chosen}
+    files = {name: catalogue.files_of(name, split) for name in chosen}
     for name in chosen:
         if names or mirror:
             store.fetch(files[name], name)
         click.echo(f"{notices[name]}\n  Status:  {_status(name, split)}\n")
     if mirror:
-        mirrors.make_mirror(chosen, mirror, split)
+        store.make_mirror(chosen, mirror, split)
         click.echo(f"To use this mirror, set COREFLIB_DATA to {mirror.resolve()}")
 
 
@@ -118,9 +118,9 @@ def _fetch_models(model: str) -> None:
 
 
 def _status(name: str, split: str | None = None) -> str:
-    if mirrors.is_at_hand(name, split):
+    if store.is_at_hand(name, split):
         return "ready"
-    splits = [] if split else mirrors.splits_at_hand(name)
+    splits = [] if split else store.splits_at_hand(name)
     partly = f"{' and '.join(splits)} ready; the rest is " if splits else ""
     return f"{partly}fetched on first use, or by `coreflib data {name}`"
 
@@ -146,7 +146,7 @@ def _resolver_finding() -> tuple[str, str]:
 def _data_findings() -> Iterator[tuple[str, str]]:
     yield "", f"mirror: {store.mirror() or 'none'}; downloads: {store.cache_folder()}"
     try:
-        for name in mirrors.notices():
+        for name in catalogue.notices():
             status = _status(name)
             yield "ok" if status == "ready" else "later", f"{name}: {status}"
     except CoreflibError as error:

@@ -9,7 +9,7 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 
-from coreflib.errors import unknown_name
+from coreflib.errors import check_choice, unknown_name
 from coreflib.files import bundled
 
 SPLITS = ("train", "dev", "test")
@@ -37,6 +37,12 @@ WORDNET = RemoteFile(
     "nltk_data/corpora/wordnet.zip",
     "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/wordnet.zip",
     sha256=None,
+)
+
+WORDNET_NOTICE = (
+    "wordnet: WordNet 3.0, a lexical database of English, as NLTK publishes it\n"
+    "  Licence: the WordNet 3.0 licence\n"
+    "  Credit:  Princeton University"
 )
 
 
@@ -106,6 +112,17 @@ def corpora() -> dict[str, Corpus]:
         name: Corpus(name, address=catalogue["sources"].get(entry.get("source"), ""), **entry)
         for name, entry in catalogue["corpora"].items()
     }
+
+
+def notices() -> dict[str, str]:
+    """The description, licence and credit of each resource, by name."""
+    return {name: corpus.notice for name, corpus in corpora().items()} | {"wordnet": WORDNET_NOTICE}
+
+
+def files_of(name: str, split: str | None = None) -> list[RemoteFile]:
+    """The published files of a resource. One that ships with the package has none."""
+    check_choice("corpus", name, notices())
+    return [WORDNET] if name == "wordnet" else corpora()[name].published(split)
 
 
 @cache

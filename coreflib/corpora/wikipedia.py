@@ -159,13 +159,8 @@ def read_export(path: Path, progress: bool = False) -> Generator[tuple[str, str]
 
     try:
         size = path.stat().st_size
-        bar = tqdm(
-            total=size,
-            desc=path.name,
-            unit="B",
-            unit_scale=True,
-            disable=not (progress and shows_bars()),
-        )
+        is_shown = progress and shows_bars()
+        bar = tqdm(total=size, desc=path.name, unit="B", unit_scale=True, disable=not is_shown)
         with bar, path.open("rb") as file:
             for article in _articles(_decompressed(file), path):
                 yield article

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from coreflib.corpora import load
-from coreflib.corpora.download import hurried
-from coreflib.corpora.mirrors import wordnet_zip
-from coreflib.corpora.store import NoMirror
+from coreflib.corpora.store import NoMirror, hurried, wordnet_zip
 from coreflib.corpora.wikipedia import check_index
 from coreflib.display.markup import ORANGE, SKY, View, box, safe
 from coreflib.document import Document

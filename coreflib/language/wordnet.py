@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from itertools import product
 from typing import Any
 
-from coreflib.corpora.mirrors import wordnet_zip
+from coreflib.corpora.store import wordnet_zip
 
 Sense = Any
 """One of NLTK's synsets."""

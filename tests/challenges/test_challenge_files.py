@@ -4,7 +4,8 @@ import pytest
 
 import coreflib
 from coreflib import CoreflibError
-from coreflib.corpora import mirrors
+from coreflib.corpora import store
+from coreflib.corpora.catalogue import files_of
 from tests.challenges.samples import FILES
 
 
@@ -94,8 +95,8 @@ def test_a_sample_keeps_twins_together():
 
 @pytest.mark.needs("gap", "wsc")
 def test_only_real_splits_are_offered():
-    assert mirrors.splits_at_hand("gap") == ["dev", "test", "validation"]
-    assert [file.path for file in mirrors.files_of("wsc", "train")] == ["wsc/LICENSE"]
+    assert store.splits_at_hand("gap") == ["dev", "test", "validation"]
+    assert [file.path for file in files_of("wsc", "train")] == ["wsc/LICENSE"]
     with pytest.raises(CoreflibError, match=r"Choose from: test\."):
         coreflib.load("wsc", "dev")
 

@@ -19,7 +19,7 @@ import pytest
 import coreflib
 from coreflib import formats
 from coreflib import runtime as progress
-from coreflib.corpora import catalogue, download, example, mirrors, store
+from coreflib.corpora import catalogue, example, store
 from coreflib.course import available_features, corpus_or_classroom, neural_at_hand, resources
 from coreflib.errors import MissingResource
 from coreflib.features import get_features
@@ -136,10 +136,11 @@ def server(repositories, tmp_path, monkeypatch):
     monkeypatch.setattr(catalogue, "_rows", lambda name: own.get(name) or rows(name))
     monkeypatch.setattr(catalogue, "_hashes", lambda name: own.get(name) or hashes(name))
     monkeypatch.setattr(store, "landmarks", catalogue.landmarks.__wrapped__)
-    wordnet = replace(mirrors.WORDNET, url=f"{server.url}/wordnet.zip")
-    monkeypatch.setattr(mirrors, "WORDNET", wordnet)
-    monkeypatch.setattr(download, "BACKOFF_SECONDS", 0.001)
-    monkeypatch.setattr(download, "_given_up", {})
+    wordnet = replace(store.WORDNET, url=f"{server.url}/wordnet.zip")
+    for module in (catalogue, store):
+        monkeypatch.setattr(module, "WORDNET", wordnet)
+    monkeypatch.setattr(store, "BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(store, "_given_up", {})
     monkeypatch.setenv("COREFLIB_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("COREFLIB_DATA", raising=False)
@@ -197,10 +198,10 @@ def test_a_failure_leaves_no_file_and_names_the_fix(
     server, tmp_path, monkeypatch, name, trouble, cause
 ):
     if len(trouble) > 1 or cause == "does not answer":
-        monkeypatch.setattr(download, "PATIENCE_SECONDS", 0.4)
+        monkeypatch.setattr(store, "PATIENCE_SECONDS", 0.4)
     server.trouble = list(trouble)
     with pytest.raises(MissingResource, match=f"{cause}.*coreflib data {name}"):
-        store.fetch(mirrors.files_of(name), name)
+        store.fetch(catalogue.files_of(name), name)
     assert cached(tmp_path) == []
 
 
@@ -212,7 +213,7 @@ def test_a_damaged_pack_is_refused(server, tmp_path):
 
 
 def test_a_name_look_up_that_hangs_is_given_up(server, monkeypatch):
-    monkeypatch.setattr(download, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(store, "PATIENCE_SECONDS", 0.1)
     monkeypatch.setattr(socket, "getaddrinfo", lambda *place: server.closing.wait() and [])
     with pytest.raises(MissingResource, match="does not answer"):
         coreflib.load("toy", "dev")
@@ -226,9 +227,9 @@ def test_a_damaged_cache_is_fetched_again(server, tmp_path):
 
 @pytest.mark.parametrize("bad", [LOGIN_PAGE, WORDNET[:-30], WORDNET.replace(b"entity", b"entitz")])
 def test_a_bad_wordnet_in_the_cache_heals(server, bad):
-    mirrors.wordnet_zip().write_bytes(bad)
-    assert not mirrors.is_at_hand("wordnet")
-    assert mirrors.wordnet_zip().read_bytes() == WORDNET
+    store.wordnet_zip().write_bytes(bad)
+    assert not store.is_at_hand("wordnet")
+    assert store.wordnet_zip().read_bytes() == WORDNET
 
 
 @pytest.mark.parametrize("name", ["mirror", "mirror.zip"])
@@ -252,17 +253,17 @@ def test_a_class_shares_a_mirror(server, cli, tmp_path, monkeypatch, name, by_ur
 def test_a_zipped_mirror_is_fetched_once_until_it_grows(server, tmp_path, monkeypatch):
     monkeypatch.setenv("COREFLIB_DATA", f"{server.url}/m.zip")
     server.files["/m.zip"] = zipped({"gap/LICENSE": "only this"})
-    assert len(coreflib.load("toy")) == 3 and mirrors.wordnet_zip()
+    assert len(coreflib.load("toy")) == 3 and store.wordnet_zip()
     assert server.requests.count("/m.zip") == 1
 
-    mirrors.wordnet_zip().unlink()
+    store.wordnet_zip().unlink()
     store._update.cache_clear()  # as in the next process
     server.trouble = ["stall"]  # so reading the body again would fail
-    mirrors.wordnet_zip().unlink()
+    store.wordnet_zip().unlink()
 
     store._update.cache_clear()
-    server.files = {"/m.zip": zipped({mirrors.WORDNET.path: WORDNET})}
-    assert mirrors.wordnet_zip().read_bytes() == WORDNET
+    server.files = {"/m.zip": zipped({store.WORDNET.path: WORDNET})}
+    assert store.wordnet_zip().read_bytes() == WORDNET
 
 
 def test_a_zip_may_wrap_the_mirror_in_a_folder(server, tmp_path, monkeypatch):
@@ -303,7 +304,7 @@ def test_a_mistyped_mirror_stops_even_a_lesson(server, tmp_path, monkeypatch, mi
 def test_a_lesson_waits_once_and_shows_one_banner(server, monkeypatch, capsys):
     banners = []
     monkeypatch.setattr(resources, "_banner", lambda text, colour: banners.append(text))
-    monkeypatch.setattr(download, "HURRIED_SECONDS", 0.4)
+    monkeypatch.setattr(store, "HURRIED_SECONDS", 0.4)
     server.trouble = ["hang"]
     for split in ("train", "dev"):
         assert corpus_or_classroom("toy", split) == coreflib.load("classroom", split)
@@ -318,7 +319,7 @@ def test_a_lesson_waits_once_and_shows_one_banner(server, monkeypatch, capsys):
 def test_a_lesson_gives_up_on_the_model_hub_after_one_request(server, monkeypatch, trouble):
     monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", server.url)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
-    monkeypatch.setattr(download, "HURRIED_SECONDS", 0.4)
+    monkeypatch.setattr(store, "HURRIED_SECONDS", 0.4)
     monkeypatch.setenv("COREFLIB_OFFLINE", "0")
     server.trouble = [trouble]
     assert not neural_at_hand("course/absent") and len(server.requests) == 1

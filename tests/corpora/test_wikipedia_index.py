@@ -164,7 +164,8 @@ def test_a_temporary_index_leaves_ones_own_alone(named, saved, tmp_path, monkeyp
     assert index_path() == own and page("Mine") and not temporary.exists()
 
 
-def test_the_command(cli, tmp_path):
+def test_the_command(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("coreflib.corpora.wikipedia.shows_bars", lambda: True)
     status, output, progress = cli("data", "--wikipedia", INVENTED)
     assert status == 0 and str(index_path()) in output and "100%" in progress and page("Ferry")
     for arguments, message in [

@@ -28,7 +28,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from coreflib.corpora.challenges import Puzzle
-from coreflib.corpora.download import NotServed, begin, download, is_offline
+from coreflib.corpora.store import NotServed, begin, download, is_offline
 from coreflib.errors import NO_NEURAL_EXTRA, CoreflibError, MissingResource
 from coreflib.formats.text import token_starts
 from coreflib.language.parsing import parse
