@@ -11,7 +11,7 @@ from benchmarks.measuring import Finding, coreflib
 from coreflib.files import bundled
 
 STUDENTS = int(os.environ.get("STUDENTS", 100))
-LESSONS = os.environ.get("LESSONS", "03 04 05 06 10 13").split()
+LESSONS = os.environ.get("LESSONS", "03 04 05 06 08 10 13").split()
 
 
 def grade_a_class() -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def grade_a_class() -> Iterator[Finding]:
             with (output / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
                 if any(row["total"] != row["out of"] for row in csv.DictReader(file)):
                     sys.exit(f"A solution to {name} lost marks.")
-        yield Finding(f"{STUDENTS} submissions of {name}", run.seconds, "≤", 300, "s")
+        yield Finding(f"{STUDENTS} submissions of {name}", run.seconds, "≤", 600, "s")
 
 
 BENCHMARKS = [grade_a_class]

@@ -1,25 +1,25 @@
-"""Commands that work on files of documents."""
+"""Commands that read documents and write them again: with new chains, or in another format."""
 
+import warnings
 from pathlib import Path
 
 import click
 
+from coreflib import formats
 from coreflib.cli import streams
-from coreflib.errors import CoreflibError
+from coreflib.errors import CoreflibError, CoreflibWarning, FormatError
+from coreflib.formats import hidden_chains, writing
 
 FORMATS = (*streams.OUTPUT_FORMATS, *streams.APPLICATIONS)
-
-to_option = click.option("--to", metavar="FORMAT", help=f"One of {', '.join(FORMATS)}.")
-output_option = click.option(
-    "-o", "--output", type=Path, metavar="FILE", help="Write here; its ending sets the format."
-)
 
 
 @click.command()
 @click.argument("source", metavar="INPUT")
 @click.option("--model", default="default", metavar="NAME_OR_FILE", help="See `coreflib list`.")
-@to_option
-@output_option
+@click.option("--to", metavar="FORMAT", help=f"One of {', '.join(FORMATS)}.")
+@click.option(
+    "-o", "--output", type=Path, metavar="FILE", help="Write here; its ending sets the format."
+)
 @streams.from_option
 def resolve(
     source: str, model: str, to: str | None, output: Path | None, source_format: str | None
@@ -51,4 +51,35 @@ def resolve(
     streams.write_output(results, format, output)
 
 
-COMMANDS = [resolve]
+@click.command()
+@click.argument("source", metavar="INPUT")
+@click.option("--to", metavar="FORMAT", help=f"One of {', '.join(streams.OUTPUT_FORMATS)}.")
+@click.option(
+    "-o",
+    "--output",
+    type=Path,
+    metavar="FILE",
+    help="Write here; its ending sets the format. For brat, a .ann file or a folder.",
+)
+@streams.from_option
+def convert(source: str, to: str | None, output: Path | None, source_format: str | None) -> None:
+    """Write a file, folder or corpus (- is standard input) in another format.
+
+    Whatever that format cannot hold is named in a warning.
+    """
+    format = streams.output_format(to, output)
+    documents = streams.read_input(source, source_format)
+    if not documents:
+        raise FormatError(source, 1, "there is no document in this file.")
+    for document in documents if source_format is None else ():
+        if hidden_chains(document):
+            problem = f"{document.origin.source} is read as prose, and keeps its brackets."
+            warnings.warn(
+                f"{problem} For chains, add --from brackets.", CoreflibWarning, stacklevel=1
+            )
+    streams.write_output(documents, format, output)
+    if format in formats.WRITABLE:
+        writing.warn_of_layers(documents, format)
+
+
+COMMANDS = [resolve, convert]

@@ -1,7 +1,6 @@
-"""Commands that set the course up and check on it."""
+"""Commands that fetch data and check on the installation."""
 
 import platform
-import re
 import sys
 from collections.abc import Iterator
 from importlib import metadata
@@ -71,23 +70,6 @@ def data(
 
 
 @click.command()
-@click.argument("folder", type=Path, metavar="DIR")
-@click.option("--lessons", metavar="0-3,7", help="Copy only these lessons.")
-@click.option("--no-solutions", is_flag=True, help="Leave out the solutions.")
-def init(folder: Path, lessons: str | None, no_solutions: bool) -> None:
-    """Copy the course's notebooks to DIR. Files that are already there are never overwritten."""
-    from coreflib.course.copying import copy_course
-
-    copied = copy_course(folder, None if lessons is None else _numbers(lessons), not no_solutions)
-    click.echo(f"Added {len(copied.added)} notebooks to {folder}.")
-    if no_solutions and (folder / "solutions").exists():
-        click.echo(f"warning: {folder / 'solutions'} was there already, and still is.", err=True)
-    if copied.kept:
-        click.echo("Kept your version of these. Rename one to get the course's version again:")
-        click.echo("\n".join(f"  {path}" for path in copied.kept))
-
-
-@click.command()
 def doctor() -> None:
     """Check the installation. The exit status is 1 if something needs mending."""
     click.echo(f"coreflib {__version__}, Python {platform.python_version()}, {platform.system()}")
@@ -96,16 +78,6 @@ def doctor() -> None:
     for state, message in findings:
         click.echo(f"{state:8}{message}")
     sys.exit(1 if any(state == "BROKEN" for state, _ in findings) else 0)
-
-
-def _numbers(ranges: str) -> list[int]:
-    numbers: list[int] = []
-    for part in ranges.split(","):
-        ends = re.fullmatch(r"(\d{1,3})(?:\s*[-–]\s*(\d{1,3}))?", part.strip())
-        if not ends or not (span := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
-            raise CoreflibError(f"--lessons takes numbers and ranges like 0-3,7, not {ranges!r}.")
-        numbers += span
-    return numbers
 
 
 def _fetch_models(model: str) -> None:
@@ -168,4 +140,4 @@ def _index_finding() -> tuple[str, str]:
     return "ok", f"wikipedia: {index_path()}"
 
 
-COMMANDS = [data, init, doctor]
+COMMANDS = [data, doctor]

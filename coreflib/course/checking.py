@@ -1,10 +1,10 @@
-"""Checks and hints, as a student calls them."""
+"""Checks, hints and quizzes, as a student calls them."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from coreflib.course.content import lesson, lesson_numbers
 from coreflib.course.exercises import NOT_ATTEMPTED, Exercise
@@ -63,7 +63,7 @@ def exercise(name: str) -> Exercise:
     return exercises[name]
 
 
-def with_code(text: str) -> str:
+def _with_code(text: str) -> str:
     """Safe HTML in which `backticks` mark code."""
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", safe(text))
 
@@ -76,4 +76,41 @@ def as_html(lines: Iterable[str]) -> str:
 def _line(text: str) -> str:
     is_value = text.startswith(("Expected:", "Yours:"))
     style = "white-space:pre-wrap" + (";font-family:monospace" if is_value else "")
-    return f'<div style="{style}">{safe(text) if is_value else with_code(text)}</div>'
+    return f'<div style="{style}">{safe(text) if is_value else _with_code(text)}</div>'
+
+
+# Quizzes. Each option unfolds to its explanation, with no need of a kernel.
+
+
+class Option(NamedTuple):
+    """One answer, and why it is right or wrong."""
+
+    text: str
+    explanation: str
+    is_right: bool = False
+
+
+class Question(NamedTuple):
+    """A question with one right option."""
+
+    text: str
+    options: Sequence[Option]
+
+
+def quiz(number: str) -> View:
+    """The self-test of a lesson, such as "03". Choose an answer, then click on it."""
+    html, text = [], []
+    for index, question in enumerate(lesson(number, "quiz").QUIZ, 1):
+        html.append(
+            f'<p style="margin:0.8em 0 0.2em"><b>{index}. {_with_code(question.text)}</b></p>'
+        )
+        html += map(_folded, question.options)
+        text += [f"{index}. {question.text}", *(f"   - {o.text}" for o in question.options)]
+    return View("\n".join(html), "\n".join(text))
+
+
+def _folded(option: Option) -> str:
+    verdict, colour = ("✓ Yes.", GREEN) if option.is_right else ("✗ No.", VERMILION)
+    explanation = box(f"{verdict} {_with_code(option.explanation)}", colour)
+    summary = f'<summary style="cursor:pointer">{_with_code(option.text)}</summary>'
+    return f'<details style="margin-left:1em">{summary}{explanation}</details>'

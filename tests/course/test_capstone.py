@@ -7,6 +7,7 @@ import pytest
 import coreflib
 from coreflib.course import check
 from coreflib.decisions import Decision
+from coreflib.errors import MissingResource
 from coreflib.experiments import paired_test
 from coreflib.features import feature, get_features
 from coreflib.models import get_model, soon
@@ -90,3 +91,22 @@ def test_the_library_s_work_is_not_the_student_s():
 def test_figures_that_are_still_blank_are_not_attempted():
     figures = dict.fromkeys(["conll", "lead", "p", "dearest"], ...)
     assert "not attempted" in check("19.figures", (Sieve(), "hobbs", figures)).text
+
+
+@pytest.mark.parametrize("name", ["resolver", "blind", "own", "floor"])
+def test_a_missing_corpus_is_raised_and_the_student_s_error_is_an_objection(
+    name, tmp_path, monkeypatch
+):
+    class Needy(Resolver):
+        def decide(self, document, phrases, explain):
+            return coreflib.load("litbank")
+
+    class Broken(Resolver):
+        def decide(self, document, phrases, explain):
+            return 1 / 0
+
+    monkeypatch.setenv("COREFLIB_DATA", str(tmp_path / "nowhere"))
+    monkeypatch.setenv("COREFLIB_OFFLINE", "1")
+    with pytest.raises(MissingResource):
+        check(f"19.{name}", Needy())
+    assert "raises ZeroDivisionError" in check(f"19.{name}", Broken()).text

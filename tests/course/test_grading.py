@@ -11,10 +11,9 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from coreflib.course import check, checking
-from coreflib.course.grading.assignments import blanks, lesson_assignment
-from coreflib.course.grading.notebooks import read_notebook
-from coreflib.course.grading.planning import plan
+from coreflib.course.grading.notebooks import blanks, lesson_assignment, read_notebook
 from coreflib.course.grading.reports import _field
+from coreflib.course.grading.running import plan
 
 pytestmark = pytest.mark.slow
 
@@ -151,16 +150,12 @@ def test_ordinary_names_are_left_alone():
     assert list(map(_field, names)) == names
 
 
-def edited(number, path, old, new):
-    path.write_text(blanks()[number].read_text("utf-8").replace(old, new), "utf-8")
-    return read_notebook(path)
-
-
-def test_a_demonstration_runs_only_if_the_student_needs_it(tmp_path):
-    for code, runs in [("print(1)", False), ("print(documents)", True)]:
-        notebook = edited("03", tmp_path / "a.ipynb", "# Your experiment", code)
-        sources = [step.source for step in plan(notebook, lesson_assignment("03"))]
-        assert code in sources and any("'ontogum'" in source for source in sources) == runs
+def test_all_but_the_checks_runs_and_a_lost_check_leaves_a_look_at_its_answer(tmp_path):
+    shadow = "[my_bin for my_bin in 'ab']"
+    save(path := tmp_path / "a.ipynb", shadow, "hint('11.bins')", "my_bin = 1", "!ls", "my_bin = 2")
+    steps = plan(read_notebook(path), lesson_assignment("11"))
+    sources = [step.source for step in steps if step.exercise in ("", "11.bins")]
+    assert sources == [shadow, "my_bin = 1", "my_bin", "my_bin = 2", "my_bin"]
 
 
 @pytest.fixture

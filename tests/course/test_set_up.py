@@ -170,6 +170,9 @@ def test_the_wheel_carries_the_course(tmp_path):
         wheel.extractall(tmp_path / "site")
     script = (
         "import coreflib.cli; print(coreflib.__file__, coreflib.evaluate('hobbs', 'classroom'));"
+        "from coreflib.course import check, content, quiz, scoreboard;"
+        "print(check('03.predict', 'the mayor'), quiz('03'), scoreboard(through='03'));"
+        "print(content.lesson('03', 'unseen').__file__, content.all_studies()['03'].__file__);"
         "coreflib.cli.main(['init', 'copy'])"
     )
     places = {"PYTHONPATH": str(tmp_path / "site"), "JUPYTER_DATA_DIR": str(tmp_path / "jupyter")}
@@ -177,7 +180,10 @@ def test_the_wheel_carries_the_course(tmp_path):
         [sys.executable, "-c", script], cwd=tmp_path, env=os.environ | places, text=True
     )
     assert output.startswith(str(tmp_path)) and "Pronoun accuracy" in output
+    assert "03.predict: right" in output and output.count(str(tmp_path / "site")) == 3
     assert (tmp_path / "copy/solutions/07-mention-pair.ipynb").is_file()
+    assert {path.suffix for path in (tmp_path / "copy").glob("*/*")} == {".ipynb", ""}
+    assert [path.name for path in (tmp_path / "copy").glob("*/*") if path.is_dir()] == ["further"]
 
 
 def test_importing_the_package_loads_nothing_heavy():

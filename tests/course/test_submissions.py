@@ -12,15 +12,18 @@ from pathlib import Path
 import pytest
 
 from coreflib import CoreflibError
-from coreflib.course.grading import uploads
-from coreflib.course.grading.assignments import lesson_assignment, most_handed_in
+from coreflib.course.grading import submissions
 from coreflib.course.grading.marking import Result
-from coreflib.course.grading.notebooks import PLACEHOLDER, read_notebook
-from coreflib.course.grading.regrading import typed_rows
+from coreflib.course.grading.notebooks import (
+    PLACEHOLDER,
+    lesson_assignment,
+    most_handed_in,
+    read_notebook,
+)
 from coreflib.course.grading.reports import write_reports
 from coreflib.course.grading.running import peek_in
 from coreflib.course.grading.submissions import find_submissions, student_of
-from coreflib.course.grading.written import Written, handout, written_answers
+from coreflib.course.grading.written import Written, handout, typed_rows, written_answers
 
 
 def zipped(members):
@@ -113,7 +116,7 @@ def test_zips_are_opened_and_no_member_gets_out(find, tmp_path):
 
 
 def test_a_zip_that_unpacks_to_too_much_is_refused(find, monkeypatch):
-    monkeypatch.setattr(uploads, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(submissions, "MAX_UNPACKED_BYTES", 1000)
     found = find({"ada_1_901_hw.zip": zipped({"a.ipynb": "x" * 2000})})
     assert "too large" in found.students["ada_1"].problems[0]
 
@@ -122,7 +125,7 @@ def test_files_get_their_names_back_and_the_later_module_wins(find, tmp_path):
     sent = {"900_a.ipynb": b"", "901_tools.py": b"old", "1002_tools-1.py": b"new"}
     sent |= {"903_story.txt": b"one", "904_story-2.txt": b"two", "905_list (1).csv": b"x"}
     files = find({f"ada_1_{name}": data for name, data in sent.items()}).students["ada_1"].files
-    uploads.lay_out(files[1], files, work := tmp_path / "work")
+    submissions.lay_out(files[1], files, work := tmp_path / "work")
     wanted = {"tools.py": "new", "story.txt": "one", "story-2.txt": "two", "list.csv": "x"}
     assert {name: (work / name).read_text() for name in wanted} == wanted
 
@@ -142,10 +145,29 @@ def test_the_assignment_is_what_most_handed_in(students, lessons):
         "print('See solutions/03-hobbs.ipynb afterwards')",
         "from coreflib.course.checking import check, hint",
         "chance = table.expected()",
+        "from exercises.checks import my_helper",
+        "print('The checks of lesson03 pass')",
     ],
 )
 def test_honest_code_is_no_peek(code):
     assert not peek_in(code)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from coreflib.course.content.checks.lesson03.checks import EXERCISES",
+        "from coreflib.course import check as c, content",
+        "from coreflib.course.content import lesson",
+        "from exercises.checks.lesson03 import checks",
+        "from exercises.checks import lesson03",
+        "import coreflib._bundled.exercises.checks.lesson03.checks",
+        "runpy.run_path(bundled('exercises') / 'checks' / 'lesson03' / 'checks.py')",
+        "exec(open(f'{root}/exercises/checks/lesson{number}/checks.py').read())",
+    ],
+)
+def test_each_way_to_the_checks_is_a_peek(code):
+    assert peek_in(code) == "the code of the checks"
 
 
 def notebook(path, *cells):

@@ -13,8 +13,8 @@ import coreflib
 from coreflib.course.content import lesson, lesson_numbers, library_versions, unseen_cases
 from coreflib.course.exercises import Function
 from coreflib.course.grading import examiner
-from coreflib.course.grading.notebooks import read_notebook
-from coreflib.course.grading.planning import needed_statements
+from coreflib.course.grading.notebooks import lesson_assignment, read_notebook
+from coreflib.course.grading.running import plan
 from coreflib.course.trial import try_out
 from coreflib.features import Pairs
 from coreflib.rules.precision import Clusters
@@ -33,21 +33,24 @@ every_function = pytest.mark.parametrize("name", FUNCTIONS, ids="lesson{}".forma
 
 @pytest.fixture(scope="module")
 def solution(tmp_path_factory):
-    """The shipped answer to an exercise, got by running no more than the grader thinks it needs."""
+    """The shipped answer to an exercise, got by running its notebook as the grader would."""
 
     @cache
-    def answer(name):
-        (source,) = notebooks.ROOT.glob(f"solutions/source/{name[:2]}-*.md")
+    def answers(number):
+        (source,) = notebooks.ROOT.glob(f"solutions/source/{number}-*.md")
         path = tmp_path_factory.mktemp("solution") / "solution.ipynb"
         nbformat.write(notebooks.worked(jupytext.read(source)), path)
-        notebook, namespace = read_notebook(path), {}
-        code = next(code for checked, code, _ in notebook.checks() if checked == name)
-        given = {statement.source for statement in notebook.statements}
-        for statement in needed_statements(notebook.statements, given, [code]):
-            exec(statement.source, namespace)
-        return namespace[code]
+        namespace, found = {}, {}
+        for step in plan(read_notebook(path), lesson_assignment(number)):
+            if step.exercise in FUNCTIONS:
+                found.setdefault(step.exercise, eval(step.source, namespace))
+            elif found.keys() >= {name for name in FUNCTIONS if name[:2] == number}:
+                break
+            elif not step.exercise:
+                exec(step.source, namespace)
+        return found
 
-    return answer
+    return lambda name: answers(name[:2])[name]
 
 
 def key(value):

@@ -2,13 +2,12 @@
 
 | Module | Job |
 |---|---|
-| `submissions`, `uploads` | Find whose files are in a folder; open zips; copy files for a run |
-| `notebooks` | Read a notebook, as cells and as statements |
-| `assignments` | Tell which exercises were set, and which it answers |
-| `planning`, `names` | Choose what to run, and where to look at each answer |
-| `running`, `kernels` | Run that in a fresh kernel, within limits |
-| `examiner`, `guards` | Inside the kernel: put an answer to its check; watch the notebook |
+| `submissions` | Find whose files are in a folder; open zips; copy files for a run |
+| `notebooks` | Read a notebook, and tell which exercises it answers |
+| `running` | Run it a statement at a time, and look at each answer |
+| `kernels` | Start a fresh kernel, and hold it to its limits |
+| `examiner` | Inside the kernel: put an answer to its check; watch the notebook |
 | `marking` | Join these steps, and give the marks |
-| `written`, `regrading` | Gather the written answers; keep the marks that they were given |
+| `written` | Gather the written answers; keep the marks that they were given |
 | `reports` | Write the files |
 """

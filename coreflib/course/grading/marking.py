@@ -9,16 +9,23 @@ from typing import Any, NamedTuple
 
 import coreflib
 from coreflib.course.checking import exercise
+from coreflib.course.content import lesson
 from coreflib.course.exercises import NOT_ATTEMPTED, Exercise, Function, Value
-from coreflib.course.grading import assignments, examiner, guards
-from coreflib.course.grading.assignments import assignment, group_of
+from coreflib.course.grading import examiner
 from coreflib.course.grading.examiner import Finding
 from coreflib.course.grading.kernels import preload
-from coreflib.course.grading.notebooks import Notebook, read_notebook
-from coreflib.course.grading.planning import plan
-from coreflib.course.grading.running import Run, Settings, peek_in
-from coreflib.course.grading.submissions import Class
-from coreflib.course.grading.uploads import Submission, Upload, handed_out
+from coreflib.course.grading.notebooks import (
+    Notebook,
+    assignment,
+    blanks,
+    claims,
+    group_of,
+    groups_of,
+    most_handed_in,
+    read_notebook,
+)
+from coreflib.course.grading.running import Run, Settings, peek_in, plan
+from coreflib.course.grading.submissions import Class, Submission, Upload, handed_out
 from coreflib.course.grading.written import Written, handout, written_answers
 from coreflib.course.homework import read_checks
 from coreflib.errors import CoreflibError
@@ -96,7 +103,9 @@ class Grader:
         waiting = [each for versions in sent for each in versions if each.groups & self.groups]
         bar.reset(len(waiting))
         is_a_class = len(results) > 20  # for a few, loading spaCy in advance does not pay
-        preload(examiner.__name__, guards.__name__, *["spacy"] * is_a_class)
+        lessons = sorted(self.groups & blanks().keys())
+        checks = [lesson(number).__name__ for number in lessons]
+        preload(examiner.__name__, *checks, *["spacy"] * is_a_class)
 
         async def work(queue: list[Version]) -> None:
             while queue:
@@ -149,7 +158,7 @@ class Grader:
                 continue
             if (file.name, file.when, _content(notebook)) not in seen:  # a zip beside its content
                 seen.add((file.name, file.when, _content(notebook)))
-                groups = assignments.groups_of(notebook, self.own)
+                groups = groups_of(notebook, self.own)
                 is_untouched = _content(notebook) == _content(assignment(groups, ()).blank)
                 run = Run(self.settings)
                 versions.append(Version(result, file, notebook, groups, run, is_untouched))
@@ -190,11 +199,11 @@ class Grader:
         counted: list[Version] = []
         taken: set[str] = set()
         for each in sorted((v for v in versions if group in v.groups), key=rank, reverse=True):
-            claims = assignments.claims(each.notebook, answers) or set(answers)
-            if not claims & taken:
-                _count(each, [n for n in answers if n in claims or n not in each.result.marks])
+            claimed = claims(each.notebook, answers) or set(answers)
+            if not claimed & taken:
+                _count(each, [n for n in answers if n in claimed or n not in each.result.marks])
                 counted.append(each)
-                taken |= claims
+                taken |= claimed
             elif not each.is_untouched:
                 best = counted[0].file
                 why = "later" if best.when > each.file.when else "better"
@@ -209,8 +218,8 @@ class Grader:
             if not each.groups:
                 result.problems.append(f"{each.file.shown} holds none of the exercises.")
             elif not each.groups & self.groups and not _came_along(each):
-                lesson = min(each.groups)
-                note = f"{each.file.shown} is a stray: lesson {lesson} is not in the assignment."
+                number = min(each.groups)
+                note = f"{each.file.shown} is a stray: lesson {number} is not in the assignment."
                 result.problems.append(note)
         if lost := [name for name, mark in result.marks.items() if mark.state == "no answer"]:
             result.problems.append(f"No answer could be had for {', '.join(lost)}.")
@@ -257,7 +266,7 @@ def _handed_in(sent: Sequence[Sequence[Version]]) -> set[str]:
         students = (
             {g for each in filter(counts, versions) for g in each.groups} for versions in sent
         )
-        return assignments.most_handed_in(students)
+        return most_handed_in(students)
 
     return commonest(lambda version: not _came_along(version)) or commonest(bool)
 

@@ -1,18 +1,23 @@
-"""A notebook as text cells and top-level statements. Its stored outputs are never looked at."""
+"""Reading a notebook, and telling which exercises it answers.
+
+A notebook is its text cells and its top-level statements. Its stored outputs are never looked at.
+"""
 
 import ast
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 from coreflib.errors import CoreflibError
-from coreflib.files import read_text
+from coreflib.files import bundled, read_text
 
 PLACEHOLDER = "*Write your answer here.*"
 
@@ -27,6 +32,18 @@ class Statement(NamedTuple):
     cell: int  # counted from 1, text cells included
     source: str
     tree: ast.stmt
+
+    @property
+    def defined(self) -> set[str]:
+        """The names that it assigns to, and those of its functions and classes."""
+        if isinstance(self.tree, ast.FunctionDef | ast.ClassDef):
+            return {self.tree.name}
+        nodes = list(ast.walk(self.tree))
+        loops = (node.target for node in nodes if isinstance(node, ast.comprehension))
+        private = {name for target in loops for name in ast.walk(target)}  # these never leak
+        names = (node for node in nodes if isinstance(node, ast.Name) and node not in private)
+        functions = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+        return {name.id for name in names if isinstance(name.ctx, ast.Store)} | functions
 
 
 class Text(NamedTuple):
@@ -105,3 +122,79 @@ def _is_answer(metadata: dict[str, Any]) -> bool:
     """Whether a text cell is marked for an answer, in our way, in Otter's or in nbgrader's."""
     is_tagged = {"answer", "otter_answer_cell"} & set(metadata.get("tags") or [])
     return bool(is_tagged or metadata.get("nbgrader", {}).get("solution"))
+
+
+# Assignments
+
+
+class Assignment(NamedTuple):
+    """A lesson's exercises, an instructor's own, or both."""
+
+    answers: dict[str, str]  # for each exercise, the variable that should hold the answer
+    blank: Notebook  # as it was handed out; empty for an instructor's own
+
+
+@cache
+def blanks() -> dict[str, Path]:
+    """The course's exercise notebooks, by lesson."""
+    return {path.name[:2]: path for path in sorted(bundled("exercises").glob("*.ipynb"))}
+
+
+@cache
+def lesson_assignment(number: str) -> Assignment:
+    """The exercises of a lesson, such as "03"."""
+    blank = read_notebook(blanks()[number])
+    return Assignment({name: answer for name, answer, _ in blank.checks()}, blank)
+
+
+def assignment(groups: Collection[str], own: Iterable[str]) -> Assignment:
+    """The exercises of some lessons and homeworks, with the first lesson's blank notebook."""
+    answers = {name: _usual(name) for name in own if group_of(name) in groups}
+    lessons = [lesson_assignment(group) for group in sorted(groups) if group in blanks()]
+    for lesson in lessons:
+        answers |= lesson.answers
+    return Assignment(answers, lessons[0].blank if lessons else Notebook(Path()))
+
+
+def groups_of(notebook: Notebook, own: Collection[str]) -> set[str]:
+    """The lesson that a notebook is most like, and any of the instructor's homeworks in it."""
+    is_checking = any(notebook.checks())
+    title = re.match(r"# \w+ (\d\d) ·", notebook.title)
+
+    def likeness(group: str) -> int:
+        found = len(claims(notebook, assignment([group], own).answers, by_name=not is_checking))
+        if group not in blanks():
+            return 2 * found
+        is_named = (title and title[1] == group) or blanks()[group].stem in notebook.path.stem
+        by_name = max(found - (not any(group_of(name) == group for name in own)), 0)  # by chance?
+        return (2 * found if is_checking else by_name) + 2 * bool(is_named)
+
+    lesson = max(blanks(), key=likeness)
+    homeworks = {group for group in {*map(group_of, own)} - {*blanks()} if likeness(group)}
+    if homeworks and is_checking and likeness(lesson) > 2:  # more than a stray check
+        return {lesson, *homeworks}
+    return {lesson} if likeness(lesson) > max(map(likeness, homeworks), default=0) else homeworks
+
+
+def claims(notebook: Notebook, answers: Mapping[str, str], by_name: bool = True) -> set[str]:
+    """The exercises that a notebook checks, or whose usual variable it sets."""
+    checked = {name for name, _, _ in notebook.checks()}
+    defined = {name for each in notebook.statements * by_name for name in each.defined}
+    return {name for name, usual in answers.items() if name in checked or usual in defined}
+
+
+def most_handed_in(students: Iterable[set[str]]) -> set[str]:
+    """The lessons that more than half of the class handed in, or else the commonest."""
+    active = list(filter(None, students))
+    counts = Counter(group for groups in active for group in groups)
+    enough = min(len(active) // 2 + 1, max(counts.values(), default=0))
+    return {group for group, count in counts.items() if count >= enough}
+
+
+def group_of(exercise: str) -> str:
+    """The lesson or homework in a name: "03" in "03.search"."""
+    return exercise.partition(".")[0]
+
+
+def _usual(exercise: str) -> str:
+    return exercise.partition(".")[2].replace("-", "_")

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from coreflib.course.checking import as_html
-from coreflib.course.grading.assignments import blanks, group_of, lesson_assignment
 from coreflib.course.grading.marking import Result
-from coreflib.course.grading.regrading import OURS, Row, typed_rows, with_typed
+from coreflib.course.grading.notebooks import blanks, group_of, lesson_assignment
+from coreflib.course.grading.written import OURS, Row, typed_rows, with_typed
 from coreflib.display.markup import GREEN, GREY, ORANGE, SKY, VERMILION, View, box, safe
 from coreflib.files import write_text
 from coreflib.metrics.scoring import text_table

@@ -1,4 +1,7 @@
-"""Running a plan to its end, whatever its steps do."""
+"""Running a notebook to its end, whatever its code does, and looking at each answer on the way.
+
+It runs a statement at a time, so that an error costs only its own statement.
+"""
 
 import pickle
 import re
@@ -10,26 +13,56 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from coreflib.course.grading.assignments import blanks
-from coreflib.course.grading.examiner import Finding
-from coreflib.course.grading.guards import FAULT, PEEKED
+from coreflib.course.grading.examiner import FAULT, PEEKED, Finding
 from coreflib.course.grading.kernels import Kernel, Limits, Stopped, fresh_kernel
-from coreflib.course.grading.planning import Step
-from coreflib.course.grading.uploads import Upload, lay_out
+from coreflib.course.grading.notebooks import Assignment, Notebook, Statement, blanks
+from coreflib.course.grading.submissions import Upload, lay_out
 from coreflib.errors import CoreflibError
+
+# The notebook's own checks count for nothing, and its shell commands are for another machine.
+_NEVER_RUN = re.compile(r"(check|hint|load_checks)\(|get_ipython\(\)\.system\(")
 
 MAX_KERNELS = 6
 PATIENCE = 10  # a whole notebook may take this many times the limit for one statement
 
 _EXAMINER = "__import__('importlib').import_module('coreflib.course.grading.examiner')"
-_GUARDS = "__import__('importlib').import_module('coreflib.course.grading.guards')"
 _HOMEWORK = "__import__('importlib').import_module('coreflib.course.homework')"
 _INTO_CHECKS = re.compile(
-    r"coreflib\.course(\.| import (\w+, )*)(content|grading)\b"
+    r"coreflib\.course(\.| import .*\b)(content|grading)\b"
     r"|\bchecks([./\\]+|' / '| import )lesson(\d\d|\{)"  # `exercises/checks/`, as files or modules
     r"|coreflib\.course\.checking import .*(\*|\b(exercise|lesson|loaded)\b)"
     r"|\bchecking\.(exercise|lesson|loaded)\b|\bexercise\(.*\)\.(expected|reference)\b"
 )
+
+
+class Step(NamedTuple):
+    """A statement to run or, if it names an exercise, an answer to look at."""
+
+    source: str
+    cell: int = 0
+    exercise: str = ""
+
+
+def plan(notebook: Notebook, assignment: Assignment) -> list[Step]:
+    """Each answer is looked at where the notebook checks it, and by its usual name at the end."""
+    statements = notebook.statements
+    looks = {name: (answer, index) for name, answer, index in notebook.checks()}
+    for name, usual in assignment.answers.items():
+        looks.setdefault(name, (usual, _end_of_defining_cell(usual, statements)))
+    looks = {name: looks[name] for name in assignment.answers}
+    steps = []
+    for index, statement in enumerate(statements):
+        steps += [Step(code, exercise=name) for name, (code, at) in looks.items() if at == index]
+        if not _NEVER_RUN.match(statement.source):
+            steps.append(Step(statement.source, statement.cell))
+    return steps + [Step(usual, exercise=name) for name, usual in assignment.answers.items()]
+
+
+def _end_of_defining_cell(answer: str, statements: Sequence[Statement]) -> int:
+    """Where a lost check would have stood. Later cells may use the name for something else."""
+    names = set(re.findall(r"\w+", answer))
+    cell = next((each.cell for each in statements if each.defined & names), None)
+    return len(statements) if cell is None else sum(each.cell <= cell for each in statements)
 
 
 class Settings(NamedTuple):
@@ -109,7 +142,7 @@ class Run:
 
     async def _prepare(self, kernel: Kernel, scratch: Path, place: str) -> None:
         checks = self.settings.checks
-        code = f"{_EXAMINER}; {_GUARDS}.guard({str(scratch)!r}, {place!r})"
+        code = f"{_EXAMINER}.guard({str(scratch)!r}, {place!r})"
         code += f"; {_HOMEWORK}.load_checks({str(checks)!r})" if checks else ""
         try:
             error = await kernel.run(code, extra_seconds=120)
@@ -120,7 +153,7 @@ class Run:
 
 
 def peek_in(code: str) -> str:
-    """Where a statement goes for the answers, if it shows. `guards` sees what it opens."""
+    """Where a statement goes for the answers, if it shows. `examiner` sees what it opens."""
     names = "|".join(re.escape(path.stem) for path in blanks().values())
     call = rf"\w(?<!print)\([^()]*\bsolutions[/\\]+(source[/\\]+)?({names})\.(ipynb|md)"
     if re.search(rf"bundled\('solutions'\)|{call}", code):

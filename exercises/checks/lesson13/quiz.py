@@ -1,6 +1,6 @@
 """Lesson 13's self-test."""
 
-from coreflib.course.quizzes import Option, Question
+from coreflib.course.checking import Option, Question
 
 QUIZ = [
     Question(

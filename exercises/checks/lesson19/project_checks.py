@@ -16,6 +16,7 @@ from sklearn.base import BaseEstimator
 
 from coreflib.corpora import load
 from coreflib.course.exercises import NOT_ATTEMPTED
+from coreflib.course.trial import is_installation_fault
 from coreflib.decisions import Decision
 from coreflib.document import Document, Sentence, Token
 from coreflib.experiments import evaluate, paired_test
@@ -47,6 +48,8 @@ def _of_a_resolver(judge: Judge) -> Judge:
         try:
             return judge(resolver, *rest)
         except Exception as error:
+            if is_installation_fault(error):
+                raise
             frames = traceback.walk_tb(error.__traceback__)
             own = [f.f_code.co_name for f, _ in frames if f.f_globals.get("__name__") == "__main__"]
             place = f", in your `{own[-1]}`" if own else ""

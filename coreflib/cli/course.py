@@ -1,17 +1,36 @@
-"""The command that marks submissions, or shows a reader's progress."""
+"""Commands that hand the course out, and mark what comes back."""
 
+import re
 import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
-from coreflib.cli.housekeeping import _numbers
 from coreflib.errors import CoreflibError, CoreflibWarning
 from coreflib.files import read_text
 from coreflib.runtime import shows_bars
 
 _POSITIVE = click.FloatRange(0, min_open=True)
+
+
+@click.command()
+@click.argument("folder", type=Path, metavar="DIR")
+@click.option("--lessons", metavar="0-3,7", help="Copy only these lessons.")
+@click.option("--no-solutions", is_flag=True, help="Leave out the solutions.")
+def init(folder: Path, lessons: str | None, no_solutions: bool) -> None:
+    """Copy the course's notebooks to DIR. Files that are already there are never overwritten."""
+    from coreflib.course.copying import copy_course
+
+    copied = copy_course(
+        folder, None if lessons is None else _lesson_numbers(lessons), not no_solutions
+    )
+    click.echo(f"Added {len(copied.added)} notebooks to {folder}.")
+    if no_solutions and (folder / "solutions").exists():
+        click.echo(f"warning: {folder / 'solutions'} was there already, and still is.", err=True)
+    if copied.kept:
+        click.echo("Kept your version of these. Rename one to get the course's version again:")
+        click.echo("\n".join(f"  {path}" for path in copied.kept))
 
 
 @click.command(context_settings={"show_default": True})
@@ -42,9 +61,9 @@ def grade(
     from joblib import cpu_count
     from tqdm import tqdm
 
-    from coreflib.course.grading.assignments import blanks
     from coreflib.course.grading.kernels import Limits
     from coreflib.course.grading.marking import Grader
+    from coreflib.course.grading.notebooks import blanks
     from coreflib.course.grading.reports import progress, write_reports
     from coreflib.course.grading.running import Settings
     from coreflib.course.grading.submissions import find_submissions, is_course_folder
@@ -53,7 +72,7 @@ def grade(
         folder = folder.resolve().parent
     is_own = is_course_folder(folder)
     output = output or (None if is_own else Path("grades"))
-    numbers = [f"{number:02}" for number in _numbers(lessons)] if lessons is not None else []
+    numbers = [f"{number:02}" for number in _lesson_numbers(lessons)] if lessons is not None else []
     if unknown := set(numbers) - set(blanks()):
         raise CoreflibError(f"There is no lesson {min(unknown)}. The last is {max(blanks())}.")
     checks = checks and checks.resolve()
@@ -84,9 +103,20 @@ def grade(
         click.echo(f"The marks are in {output / 'marks.csv'}, beside feedback and written answers.")
 
 
+def _lesson_numbers(ranges: str) -> list[int]:
+    """The lessons that `--lessons` names."""
+    numbers: list[int] = []
+    for part in ranges.split(","):
+        ends = re.fullmatch(r"(\d{1,3})(?:\s*[-–]\s*(\d{1,3}))?", part.strip())
+        if not ends or not (span := range(int(ends[1]), int(ends[2] or ends[1]) + 1)):
+            raise CoreflibError(f"--lessons takes numbers and ranges like 0-3,7, not {ranges!r}.")
+        numbers += span
+    return numbers
+
+
 def _prepare(output: Path, folder: Path, force: bool) -> None:
     """Refuse now a place for the results that would fail later, or cost someone their work."""
-    from coreflib.course.grading.regrading import typed_rows
+    from coreflib.course.grading.written import typed_rows
 
     marks = output / "marks.csv"
     is_foreign = marks.exists() and "out of" not in read_text(marks).partition("\n")[0]
@@ -99,4 +129,4 @@ def _prepare(output: Path, folder: Path, force: bool) -> None:
     output.mkdir(parents=True, exist_ok=True)
 
 
-COMMANDS = [grade]
+COMMANDS = [init, grade]
