@@ -11,9 +11,7 @@ from coreflib.clustering.optimal import all_partitions, clusters_of
 from coreflib.features import Pairs, get_features
 from coreflib.language import describe
 from coreflib.learning.linear import AveragedWeights
-from coreflib.models.entity import CandidateClusters, daume_marcu_joint
-from coreflib.models.entity import culotta as merging
-from coreflib.models.entity import daume_marcu as beam
+from coreflib.models.entity import CandidateClusters, culotta, daume_marcu, daume_marcu_joint
 from coreflib.models.entity.clusters import NO_MENTION, predicates_named
 from coreflib.models.entity.culotta import Agenda, constraints, mira_step, set_width
 from coreflib.models.entity.daume_marcu import (
@@ -62,7 +60,7 @@ def test_merging_agrees_with_scoring_every_union_from_scratch(seed):
 
 
 def test_a_set_grows_across_stretches(monkeypatch):
-    monkeypatch.setattr(merging, "STRETCH", 2)
+    monkeypatch.setattr(culotta, "STRETCH", 2)
     pairs, weights = every_pair(7), np.zeros(set_width(1))
     weights[2] = 1  # ALL pairs pass
     tests = ((pairs.anaphors - pairs.antecedents) % 2 == 0)[:, None]
@@ -122,7 +120,7 @@ def test_a_wide_beam_finds_the_best_mentions_and_never_takes_two_rivals(seed):
 
 
 def test_a_path_stays_whole_when_old_choices_become_final(monkeypatch):
-    monkeypatch.setattr(beam, "LAG", 2)
+    monkeypatch.setattr(daume_marcu, "LAG", 2)
     for seed in range(5):
         space, weights = random_space(seed, 14)
         assert worth(space, weights, beam_search(space, weights, 4)) > -np.inf

@@ -10,8 +10,7 @@ from coreflib.decisions import Candidate, Decision, Resolution
 from coreflib.document import Document, Mention
 from coreflib.language import describe
 from coreflib.language.parsing import parse
-from coreflib.models.neural import all_spans
-from coreflib.models.neural import e2e as pruning
+from coreflib.models.neural import all_spans, e2e
 from coreflib.models.neural.ranker import intended_spans, with_spans
 
 
@@ -112,8 +111,8 @@ def test_all_spans_stay_within_a_sentence_and_thirty_words():
 
 def test_pruning_keeps_nested_spans_and_passes_over_crossing_ones():
     firsts, lasts, scores = [0, 0, 1, 2, 3], [2, 0, 3, 2, 3], [4, 1, 3, 2, 0]
-    assert pruning.prune(firsts, lasts, scores, 3) == [0, 1, 3]
-    assert pruning.prune(firsts, lasts, scores, 9) == [0, 1, 3, 4]
+    assert e2e.prune(firsts, lasts, scores, 3) == [0, 1, 3]
+    assert e2e.prune(firsts, lasts, scores, 9) == [0, 1, 3, 4]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -123,14 +122,14 @@ def test_pruning_is_the_greedy_choice(seed):
     for k in np.argsort(-scores):
         if all(spans[k] & spans[o] in (set(), spans[k], spans[o]) for o in kept):
             kept.append(k)
-    found = pruning.prune([min(s) for s in spans], [max(s) for s in spans], scores, 6)
+    found = e2e.prune([min(s) for s in spans], [max(s) for s in spans], scores, 6)
     assert found == sorted(kept[:6])
 
 
 def test_sections_are_cut_between_sentences_unless_one_is_too_long(monkeypatch):
-    monkeypatch.setattr(pruning, "SECTION", 5)
+    monkeypatch.setattr(e2e, "SECTION", 5)
     document = Document.from_words([["a"] * 2, ["b"] * 2, ["c"] * 7, ["d"] * 2])
-    assert pruning.sections(document) == [range(4), range(4, 9), range(9, 13)]
+    assert e2e.sections(document) == [range(4), range(4, 9), range(9, 13)]
 
 
 def test_a_phrase_stands_for_the_keys_mention_with_its_head_unless_another_is_exact():

@@ -16,7 +16,6 @@ from coreflib.document import Document
 from coreflib.language import parsing
 from coreflib.models import load_model, save_model
 from coreflib.models.neural import EndToEnd, NeuralRanker, e2e
-from coreflib.models.neural import e2e as pruning
 from tests.neural.conftest import write_encoder
 
 pytestmark = pytest.mark.slow
@@ -67,10 +66,10 @@ def test_the_ranker_learns_to_mend_the_parsers_boundaries(tiny):
 def test_an_interrupted_training_resumes_to_the_same_weights(
     kind, tiny, few, cache, monkeypatch, capsys
 ):
-    from coreflib.models.neural import layers as training
+    from coreflib.models.neural import layers
 
     expected = weights(kind(encoder=tiny, epochs=3).fit(few))
-    write = training.Checkpoint.write
+    write = layers.Checkpoint.write
 
     def interrupting(self, losses):
         write(self, losses)
@@ -79,8 +78,8 @@ def test_an_interrupted_training_resumes_to_the_same_weights(
 
     model = kind(encoder=tiny, epochs=3)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(training, "CHECKPOINT_SECONDS", 0)
-        patch.setattr(training.Checkpoint, "write", interrupting)
+        patch.setattr(layers, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(layers.Checkpoint, "write", interrupting)
         model.fit(few)
     assert not model.is_ready
     kind(encoder=tiny, epochs=3).fit(few[:2])
@@ -107,10 +106,10 @@ def test_the_beam_and_the_share_of_spans_bound_the_search(small):
 
 
 def test_a_long_document_is_linked_across_its_sections(small, monkeypatch):
-    monkeypatch.setattr(pruning, "SECTION", 25)
+    monkeypatch.setattr(e2e, "SECTION", 25)
     monkeypatch.setattr(e2e, "_CONTEXT", 20)
     ferry = example("ferry")
-    kept, cuts = small.kept_spans(ferry), [s.start for s in pruning.sections(ferry)]
+    kept, cuts = small.kept_spans(ferry), [s.start for s in e2e.sections(ferry)]
     spans = [span.mention for span in kept]
     assert len(cuts) > 2 and spans == sorted(set(spans))
     for span in kept:
@@ -180,7 +179,7 @@ def test_a_mistyped_refit_loses_nothing_and_a_changed_design_is_noticed(small, f
     with pytest.raises(CoreflibError, match="nobody/nothing"):
         model.fit(few)
     assert model.set_params(encoder=small.encoder).predict(few[0]) == small.predict(few[0])
-    with pytest.raises(CoreflibError, match="trained with refinement=None"):
+    with pytest.raises(CoreflibError, match="`refinement` has changed"):
         save_model(model.set_params(refinement="entities"), tmp_path / "model.safetensors")
 
 
@@ -193,6 +192,8 @@ def test_the_command_line_trains_with_an_encoder_of_ones_own(cli, tiny, few, tmp
     for form in ("brackets", "text", "html", "conllu", "offsets"):
         status, output, _ = cli("resolve", story, "--model", model, "--to", form)
         assert status == 0 and (form == "offsets" or "Ada" in output)
+    assert "both trained on and scored" in cli("evaluate", model, "--corpus", corpus)[2]
+    corpus.write_text(coreflib.formats.write(few[1:2], "conllu"), encoding="utf-8")
     status, output, _ = cli("evaluate", model, "--corpus", corpus, "--encoder", tiny, "--json")
     assert status == 0 and json.loads(output)["settings"]["encoder"] == str(tiny)
     status, _, errors = cli("train", "soon", "--corpus", corpus, "--encoder", tiny, "-o", model)

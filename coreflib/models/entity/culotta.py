@@ -1,21 +1,17 @@
-"""Culotta, Wick & McCallum (2007): a first-order model, which scores any set of phrases as a whole.
+"""Culotta, Wick & McCallum (2007): a first-order model, which scores a set of mentions as a whole.
 
-Its features ask whether ANY, MOST or ALL pairs in the set pass a test. Resolving starts from single
-phrases, and keeps making the merge whose result scores best, in no order of the text. There are too
-many sets to train on them all, so training is *error-driven*: it clusters a document, and learns
-from the merges that go wrong, by ranking a right merge above each.
+Each pair of mentions passes some yes-or-no tests, and a set's features ask whether ANY, MOST or ALL
+of its pairs pass. Resolving is greedy agglomerative clustering. It starts from single mentions, and
+keeps making the merge whose result scores best, in no order of the text. There are too many sets to
+train on them all, so training is *error-driven*: it clusters a document, and learns from the merges
+that go wrong, by ranking a right merge above each.
 
 Departures: only candidate pairs are counted, and only sets that share one can merge. The tests are
 the bins of our own features, with no conjunctions and no pair classifier's verdict; ANY is our
 addition. The paper makes one update, at a document's first error. We go on without the wrong merge,
 and make all the document's updates afterwards, in random order. Besides ranking, they push right
 merges above 0 and wrong ones below, so that merging knows when to stop. A long document is
-clustered 500 phrases at a time, and a pair that a stretch leaves unmerged is then forgotten.
-
-Greedy agglomerative clustering, in which a merge is scored by the whole set that it would make.
-
-Each pair of phrases passes some yes-or-no tests. All that we keep of a set is how many of its pairs
-pass each test, since such counts simply add up when two sets are merged.
+clustered 500 mentions at a time, and a pair that a stretch leaves unmerged is then forgotten.
 """
 
 from collections import defaultdict
@@ -42,108 +38,8 @@ from coreflib.models.pairs import candidate_pairs, training_pairs
 from coreflib.resolver import LearnedResolver, MentionSource
 from coreflib.storage import stored
 
-# MERGED models.entity.merging
-
 _SIZES = np.array([2, 3, 4, 5, 8, 16])
-STRETCH = 500  # phrases
-
-
-def set_features(counts: Array, sizes: Array) -> Array:
-    """For each set: whether ANY, MOST and ALL of its pairs pass each test, and how large it is.
-
-    The last column of `counts` is the number of pairs.
-    """
-    passed, pairs = counts[:, :-1], counts[:, -1:]
-    return np.hstack([passed > 0, passed > pairs // 2, passed == pairs, sizes[:, None] >= _SIZES])
-
-
-def set_width(tests: int) -> int:
-    """The number of set features."""
-    return 3 * tests + len(_SIZES)
-
-
-class Merge(NamedTuple):
-    """Two sets, named by their first phrases, and the score of their union."""
-
-    first: int
-    second: int
-    score: float
-
-
-class Agenda:
-    """The merges that are open. Merge k would join the two sets `ends[k]`, and has `scores[k]`."""
-
-    def __init__(self, size: int, weights: Array) -> None:
-        self.weights = weights.astype(np.float32)
-        self.parents = np.arange(size)
-        self.sizes = np.ones(size, dtype=int)
-        self.within: dict[int, Array] = {}  # the counts of each set of two or more
-
-    def stretches(self, pairs: Pairs, tests: csr_array) -> Iterator[None]:
-        """Open the merges of one stretch of text after another, which keeps the time linear."""
-        for start in range(0, len(self.sizes), STRETCH):
-            own = slice(*np.searchsorted(pairs.anaphors, [start, start + STRETCH]))
-            earlier = [self.set_of(at) for at in pairs.antecedents[own].tolist()]
-            self.ends = np.column_stack([np.array(earlier, dtype=int), pairs.anaphors[own]])
-            passed = tests[own].astype(np.int32).toarray()
-            self.between = np.column_stack([passed, np.ones(len(passed), dtype=np.int32)])
-            self.scores = np.zeros(len(passed))
-            if len(passed):
-                self._rescore(np.arange(len(passed)))
-                yield
-
-    def set_of(self, phrase: int) -> int:
-        """The first phrase of a phrase's set."""
-        while self.parents[phrase] != phrase:
-            self.parents[phrase] = self.parents[self.parents[phrase]]  # shorter, next time
-            phrase = int(self.parents[phrase])
-        return phrase
-
-    def features(self, merges: Array) -> Array:
-        """The features of the sets that these merges would make."""
-        counts, ends = self.between[merges], self.ends[merges]
-        for row, side in np.argwhere(self.sizes[ends] > 1).tolist():
-            counts[row] += self.within[ends[row, side]]
-        return set_features(counts, self.sizes[ends].sum(axis=1))
-
-    def touching(self, merge: int) -> Array:
-        """The open merges that involve either set of this one."""
-        first, second = self.ends[merge]
-        is_involved = (self.ends == first) | (self.ends == second)
-        return np.flatnonzero(is_involved[:, 0] | is_involved[:, 1])
-
-    def carry_out(self, merge: int) -> Merge:
-        """Join two sets, and score each merge that involves them afresh."""
-        first, second = self.ends[merge].tolist()
-        done = Merge(first, second, float(self.scores[merge]))
-        affected = self.touching(merge)
-        parts = self.within.get(first, 0) + self.within.pop(second, 0)
-        self.within[first] = parts + self.between[merge]
-        self.parents[second] = first
-        self.sizes[first] += self.sizes[second]
-        self._close(np.array([merge]))
-        affected = affected[affected != merge]
-        renamed = np.where(self.ends[affected] == second, first, self.ends[affected])
-        self.ends[affected] = np.sort(renamed, axis=1)
-        self._rescore(affected)
-        return done
-
-    def _rescore(self, merges: Array) -> None:
-        """Score some merges, after pooling those that now name the same two sets."""
-        names = self.ends[merges] @ [len(self.sizes), 1]
-        _, firsts, places = np.unique(names, return_index=True, return_inverse=True)
-        kept = merges[firsts]
-        is_repeat = merges != kept[places]
-        for repeat, original in zip(merges[is_repeat], kept[places][is_repeat], strict=True):
-            self.between[original] += self.between[repeat]
-        self._close(merges[is_repeat])
-        self.scores[kept] = self.features(kept).astype(np.float32) @ self.weights
-
-    def _close(self, merges: Array) -> None:
-        self.ends[merges], self.scores[merges] = -1, -np.inf
-
-
-# MERGED models.entity.culotta
+STRETCH = 500  # mentions
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -162,16 +58,16 @@ class Culotta(LearnedResolver):
     weights_: Array = stored(lambda self: (set_width(self.bins_.size),))
 
     def learn(self, texts: Sequence[TrainingText]) -> None:
-        check_bounds(epochs=self.epochs)
         training = training_pairs(self, texts)
         self.bins_ = Bins.of(np.vstack([each.X for each in training]))
         weights = AveragedWeights(set_width(self.bins_.size))
         shuffled = check_random_state(self.random_state).permutation
         for _epoch in range(self.epochs):
             for at in shuffled(len(training)):
-                pairs, X, _, _ = training[at]
-                tests, key = self.bins_.indicators(X), labels_of(texts[at].entities)
-                found = list(constraints(pairs, tests, key, weights.current))
+                # 1. Cluster a document, and note what ought to have scored higher.
+                tests, key = self.bins_.indicators(training[at].X), labels_of(texts[at].entities)
+                found = list(constraints(training[at].pairs, tests, key, weights.current))
+                # 2. For each of those, change the weights as little as will do.
                 for index in shuffled(len(found)):
                     weights.add(mira_step(weights.current, found[index].astype(float)))
                     weights.tick()
@@ -180,19 +76,20 @@ class Culotta(LearnedResolver):
     def decide(
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
-        """A merge is shown as a decision about the first phrase of its later set."""
-        if not isinstance(self.threshold, Real) or not np.isfinite(self.threshold):
-            raise CoreflibError(f"`threshold` must be a finite number, not {self.threshold!r}.")
         pairs, X, _ = candidate_pairs(self, document, phrases, self.knowledge_)
-        tests = self.bins_.indicators(X)
-        agenda, made, refused = Agenda(len(phrases), self.weights_), [], defaultdict(list)
-        for _ in agenda.stretches(pairs, tests):
+        agenda, made, refused = Agenda(len(phrases), self.weights_), [], []
+        for _ in agenda.stretches(pairs, self.bins_.indicators(X)):
+            # Make the best merge, for as long as it is good enough.
             while agenda.scores.max() > self.threshold:
                 made.append(agenda.carry_out(int(agenda.scores.argmax())))
-            for merge in np.flatnonzero(np.isfinite(agenda.scores)) if explain else ():
-                first, second = agenda.ends[merge].tolist()
-                refused[second].append(Merge(first, second, float(agenda.scores[merge])))
+            refused += map(agenda.merge, np.flatnonzero(np.isfinite(agenda.scores) & explain))
         return _decisions(phrases, made, refused, self.threshold)
+
+    def check_settings(self) -> None:
+        super().check_settings()
+        check_bounds(epochs=self.epochs)
+        if not isinstance(self.threshold, Real) or not np.isfinite(self.threshold):
+            raise CoreflibError(f"`threshold` must be a finite number, not {self.threshold!r}.")
 
 
 def constraints(pairs: Pairs, tests: csr_array, key: Array, weights: Array) -> Iterator[Array]:
@@ -226,24 +123,121 @@ def mira_step(weights: Array, vector: Array) -> Array:
     return vector * shortfall / (vector @ vector) if shortfall > 0 and vector.any() else 0 * vector
 
 
+def set_features(counts: Array, sizes: Array) -> Array:
+    """For each set: whether ANY, MOST and ALL of its pairs pass each test, and how large it is.
+
+    The last column of `counts` is the number of pairs.
+    """
+    passed, pairs = counts[:, :-1], counts[:, -1:]
+    return np.hstack([passed > 0, passed > pairs // 2, passed == pairs, sizes[:, None] >= _SIZES])
+
+
+def set_width(tests: int) -> int:
+    """The number of set features."""
+    return 3 * tests + len(_SIZES)
+
+
+class Merge(NamedTuple):
+    """Two sets, named by their first mentions, and the score of their union."""
+
+    first: int
+    second: int
+    score: float
+
+
+class Agenda:
+    """The merges that are open. Merge k would join the two sets `ends[k]`, and has `scores[k]`.
+
+    All that we keep of a set is how many of its pairs pass each test, since such counts simply add
+    up when two sets are merged.
+    """
+
+    def __init__(self, size: int, weights: Array) -> None:
+        self.weights = weights.astype(np.float32)
+        self.parents = np.arange(size)
+        self.sizes = np.ones(size, dtype=int)
+        self.within: dict[int, Array] = {}  # the counts of each set of two or more
+
+    def stretches(self, pairs: Pairs, tests: csr_array) -> Iterator[None]:
+        """Open the merges of one stretch of text after another, which keeps the time linear."""
+        for start in range(0, len(self.sizes), STRETCH):
+            own = slice(*np.searchsorted(pairs.anaphors, [start, start + STRETCH]))
+            earlier = [self.set_of(at) for at in pairs.antecedents[own].tolist()]
+            self.ends = np.column_stack([np.array(earlier, dtype=int), pairs.anaphors[own]])
+            passed = tests[own].astype(np.int32).toarray()
+            self.between = np.column_stack([passed, np.ones(len(passed), dtype=np.int32)])
+            self.scores = np.zeros(len(passed))
+            if len(passed):
+                self._rescore(np.arange(len(passed)))
+                yield
+
+    def set_of(self, phrase: int) -> int:
+        """The first mention of a mention's set."""
+        while self.parents[phrase] != phrase:
+            self.parents[phrase] = self.parents[self.parents[phrase]]  # shorter, next time
+            phrase = int(self.parents[phrase])
+        return phrase
+
+    def features(self, merges: Array) -> Array:
+        """The features of the sets that these merges would make."""
+        counts, ends = self.between[merges], self.ends[merges]
+        for row, side in np.argwhere(self.sizes[ends] > 1).tolist():
+            counts[row] += self.within[ends[row, side]]
+        return set_features(counts, self.sizes[ends].sum(axis=1))
+
+    def touching(self, merge: int) -> Array:
+        """The open merges that involve either set of this one."""
+        first, second = self.ends[merge]
+        is_involved = (self.ends == first) | (self.ends == second)
+        return np.flatnonzero(is_involved[:, 0] | is_involved[:, 1])
+
+    def merge(self, merge: int) -> Merge:
+        """An open merge's sets and score."""
+        first, second = self.ends[merge].tolist()
+        return Merge(first, second, float(self.scores[merge]))
+
+    def carry_out(self, merge: int) -> Merge:
+        """Join two sets, and score each merge that involves them afresh."""
+        first, second, _ = done = self.merge(merge)
+        affected = self.touching(merge)
+        parts = self.within.get(first, 0) + self.within.pop(second, 0)
+        self.within[first] = parts + self.between[merge]
+        self.parents[second] = first
+        self.sizes[first] += self.sizes[second]
+        self._close(np.array([merge]))
+        affected = affected[affected != merge]
+        renamed = np.where(self.ends[affected] == second, first, self.ends[affected])
+        self.ends[affected] = np.sort(renamed, axis=1)
+        self._rescore(affected)
+        return done
+
+    def _rescore(self, merges: Array) -> None:
+        """Score some merges, after pooling those that now name the same two sets."""
+        names = self.ends[merges] @ [len(self.sizes), 1]
+        _, firsts, places = np.unique(names, return_index=True, return_inverse=True)
+        kept = merges[firsts]
+        is_repeat = merges != kept[places]
+        for repeat, original in zip(merges[is_repeat], kept[places][is_repeat], strict=True):
+            self.between[original] += self.between[repeat]
+        self._close(merges[is_repeat])
+        self.scores[kept] = self.features(kept).astype(np.float32) @ self.weights
+
+    def _close(self, merges: Array) -> None:
+        self.ends[merges], self.scores[merges] = -1, -np.inf
+
+
 def _decisions(
-    phrases: Sequence[NounPhrase],
-    made: Sequence[Merge],
-    refused: dict[int, list[Merge]],
-    threshold: float,
+    phrases: Sequence[NounPhrase], made: Sequence[Merge], refused: Sequence[Merge], threshold: float
 ) -> Iterator[Decision]:
-    joined = {merge.second: (number, merge) for number, merge in enumerate(made, 1)}
+    """A merge is shown as a decision about the first mention of its later set."""
+    numbers, listed = {m.second: n for n, m in enumerate(made, 1)}, defaultdict(list)
+    ranked = sorted((m for m in refused if m.second not in numbers), key=lambda m: -m.score)
+    for first, second, score in (*made, *ranked):
+        candidate = Candidate(phrases[first].mention, score, note="the two sets together")
+        listed[second].append(candidate)
     for at, phrase in enumerate(phrases):
-        if at in joined:
-            number, (first, _, score) = joined[at]
-            chosen = Candidate(phrases[first].mention, score, note="the two sets together")
-            reason = f"their sets made the best union, at merge {number}"
-            yield Decision(phrase.mention, chosen.mention, (chosen,), reason)
-        else:
-            ranked = sorted(refused.get(at, ()), key=lambda merge: -merge.score)
-            listed = tuple(
-                Candidate(phrases[first].mention, score, note="the two sets together")
-                for first, _, score in ranked
-            )
-            reason = f"no union with an earlier set scores above {threshold:g}"
-            yield Decision(phrase.mention, None, listed, reason)
+        antecedent, reason = None, f"no union with an earlier set scores above {threshold:g}"
+        if at in numbers:
+            antecedent = listed[at][0].mention
+            reason = f"their sets made the best union, at merge {numbers[at]}"
+        yield Decision(phrase.mention, antecedent, tuple(listed[at]), reason)

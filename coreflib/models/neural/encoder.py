@@ -5,20 +5,17 @@ overlapping windows, and each word is read off the window in which it has the mo
 
 >>> windows(20, size=12)
 [(range(0, 11), range(0, 10)), (range(9, 20), range(10, 20))]
-
-What a pretrained encoder makes of a document, and the folder in which that is kept.
-
-What the neural resolvers share: an encoder that must stay the same, and a network to save.
 """
 
 import json
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -31,12 +28,13 @@ from coreflib.language.parsing import as_document
 from coreflib.learning.arrays import Array
 from coreflib.learning.instances import content
 from coreflib.models.neural.pretrained import SMALL_ENCODER, device, pretrained, require_extra
-from coreflib.resolver import LearnedResolver
+from coreflib.resolver import LearnedResolver, Texts
 from coreflib.runtime import fingerprint, progress
+from coreflib.storage import stored
 
-# MERGED models.neural.encoding
-
-CACHE_BYTES = 5 * 10**9
+DEPTHS = (0.5, 0.75, 1.0)  # the layers whose vectors are kept, as shares of all layers
+_WEAKEST = 0.03  # attention weights below this count as 0
+_LONGEST_WINDOW = 512
 
 
 class Encoding(NamedTuple):
@@ -68,54 +66,6 @@ class Encoding(NamedTuple):
         found = np.zeros((len(wanted), self.weights.shape[1]), dtype=np.uint8)
         found[is_kept] = self.weights[rows[is_kept]].toarray()
         return found
-
-
-def cached(key: str, compute: Callable[[], Encoding]) -> Encoding:
-    """The encoding with this key from the disk, or else computed and kept if there is room."""
-    path = cache_folder() / "encodings" / f"{key}.npz"
-    with suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
-        return _read(path)
-    encoding = compute()
-    with suppress(OSError, CoreflibError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        _write(encoding, path)
-        _trim(path.parent)
-    return encoding
-
-
-def _read(path: Path) -> Encoding:
-    with path.open("rb") as file, np.load(file) as saved:
-        parts = saved["data"], saved["indices"], saved["indptr"]
-        weights = csr_array(parts, shape=tuple(saved["shape"]))
-        encoding = Encoding(saved["vectors"], saved["looks"], weights)
-    with suppress(OSError):
-        path.touch()  # so that it counts as recently used
-    return encoding
-
-
-def _write(encoding: Encoding, path: Path) -> None:
-    names = ("data", "indices", "indptr", "shape")
-    parts = {name: getattr(encoding.weights, name) for name in names}
-    parts["indices"] = parts["indices"].astype(np.uint16)
-    with replacing(path) as scratch, scratch.open("wb") as file:
-        np.savez(file, vectors=encoding.vectors, looks=encoding.looks, **parts)
-
-
-def _trim(folder: Path) -> None:
-    """Delete the encodings that were used longest ago, until the rest fit."""
-    files = sorted(((p.stat(), p) for p in folder.glob("*.npz")), key=lambda f: -f[0].st_mtime)
-    total = 0
-    for status, path in files:
-        total += status.st_size
-        if total > CACHE_BYTES:
-            path.unlink(missing_ok=True)
-
-
-# MERGED models.neural.encoder
-
-DEPTHS = (0.5, 0.75, 1.0)  # the layers whose vectors are kept, as shares of all layers
-_WEAKEST = 0.03  # attention weights below this count as 0
-_LONGEST_WINDOW = 512
 
 
 class Encoder:
@@ -222,34 +172,77 @@ def windows(length: int, size: int) -> list[tuple[range, range]]:
     return [(range(starts[k], ends[k]), range(cuts[k], cuts[k + 1])) for k in range(count)]
 
 
-# MERGED models.neural.base
+# The folder in which encodings are kept
+
+CACHE_BYTES = 5 * 10**9
+
+
+def cached(key: str, compute: Callable[[], Encoding]) -> Encoding:
+    """The encoding with this key from the disk, or else computed and kept if there is room."""
+    path = cache_folder() / "encodings" / f"{key}.npz"
+    with suppress(OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile):
+        return _read(path)
+    encoding = compute()
+    with suppress(OSError, CoreflibError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _write(encoding, path)
+        _trim(path.parent)
+    return encoding
+
+
+def _read(path: Path) -> Encoding:
+    with path.open("rb") as file, np.load(file) as saved:
+        parts = saved["data"], saved["indices"], saved["indptr"]
+        weights = csr_array(parts, shape=tuple(saved["shape"]))
+        encoding = Encoding(saved["vectors"], saved["looks"], weights)
+    with suppress(OSError):
+        path.touch()  # so that it counts as recently used
+    return encoding
+
+
+def _write(encoding: Encoding, path: Path) -> None:
+    names = ("data", "indices", "indptr", "shape")
+    parts = {name: getattr(encoding.weights, name) for name in names}
+    parts["indices"] = parts["indices"].astype(np.uint16)
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        np.savez(file, vectors=encoding.vectors, looks=encoding.looks, **parts)
+
+
+def _trim(folder: Path) -> None:
+    """Delete the encodings that were used longest ago, until the rest fit."""
+    files = sorted(((p.stat(), p) for p in folder.glob("*.npz")), key=lambda f: -f[0].st_mtime)
+    total = 0
+    for status, path in files:
+        total += status.st_size
+        if total > CACHE_BYTES:
+            path.unlink(missing_ok=True)
+
+
+# What the neural resolvers share: an encoder that must stay the same, and a network to save
 
 _SAMPLE = 20_000  # words, from which the encoder's mean and spread are taken
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class NeuralResolver(LearnedResolver):
     """A subclass writes `new_network`. `losses_` has each epoch's loss, for the last network."""
 
-    encoder: str | Path
+    encoder: str | Path = SMALL_ENCODER
     epochs: int
-    encoder_: dict[str, Any]  # what the network was made for
-    network_: Any
-    losses_: list[float]
+
+    encoder_: dict[str, Any] = stored()  # what the network was made for
+    losses_: list[float] = stored()
 
     def new_network(self, width: int, heads: int) -> Any:
         """An untrained network, for an encoder with vectors this wide and this many heads."""
         raise NotImplementedError
 
-    def fit(self, documents: Iterable[Document | str], **options: Any) -> Self:
-        keys = self._keys(documents)
-        self.begin_training()
-        return super().fit(keys, **options)
-
-    def begin_training(self) -> None:
+    def _keys(self, documents: Texts) -> list[Document]:
         """Find faults before any slow work, and before giving up what was learned earlier."""
         _encoder(str(self.encoder))
-        self.check_settings()
+        keys = super()._keys(documents)
         self.__dict__.pop("fitted_", None)  # an interrupted training leaves nothing to predict with
+        return keys
 
     def start_network(self, documents: Sequence[Document]) -> None:
         """Make `network_`, and fit its inputs to the encoder's scale."""
@@ -296,19 +289,13 @@ class NeuralResolver(LearnedResolver):
         )
 
     def learned(self) -> dict[str, Any]:
-        self.check_trained()
         tensors = {name: value.cpu().numpy() for name, value in self.network_.state_dict().items()}
-        return super().learned() | {
-            "encoder": self.encoder_,
-            "losses": self.losses_,
-            "tensors": tensors,
-        }
+        return super().learned() | {"tensors": tensors}
 
     def restore(self, learned: dict[str, Any]) -> None:
         require_extra()
         import torch
 
-        self.encoder_, self.losses_ = learned["encoder"], learned["losses"]
         super().restore(learned)
         network = self._build()
         try:

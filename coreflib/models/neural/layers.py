@@ -1,9 +1,4 @@
-"""The parts that our networks share. This module needs PyTorch.
-
-Gradient descent that shows its progress, and goes on where it was interrupted.
-
-This module needs PyTorch.
-"""
+"""The parts that our networks share, and the training of them. This module needs PyTorch."""
 
 import sys
 import time
@@ -22,8 +17,6 @@ from coreflib.corpora.store import cache_folder
 from coreflib.errors import CoreflibError, CoreflibWarning
 from coreflib.files import write_bytes
 from coreflib.runtime import fingerprint, progress
-
-# MERGED models.neural.layers
 
 BUCKETS = 12
 
@@ -96,23 +89,23 @@ def bucket(distances: Tensor) -> Tensor:
     return torch.bucketize(distances.contiguous(), limits)
 
 
-def with_nobody(scores: Tensor) -> Tensor:
-    """Put "no antecedent", which always scores 0, before each row's candidates."""
+def with_dummy(scores: Tensor) -> Tensor:
+    """Put the dummy antecedent, which always scores 0, before each row's candidates."""
     return nn.functional.pad(scores, (1, 0))
 
 
 def marginal_loss(scores: Tensor, is_right: Tensor) -> Tensor:
-    """Minus the log of the total probability of the right antecedents, summed over the anaphors.
+    """Minus the marginal log-likelihood of the right antecedents, summed over the anaphors.
 
     Each anaphor has a row. A place that holds no candidate scores minus infinity.
     """
     is_right = is_right & scores.isfinite()
     is_right = torch.cat([~is_right.any(dim=1, keepdim=True), is_right], dim=1)
-    log_probabilities = with_nobody(scores).log_softmax(dim=1)
+    log_probabilities = with_dummy(scores).log_softmax(dim=1)
     return -log_probabilities.masked_fill(~is_right, -torch.inf).logsumexp(dim=1).sum()
 
 
-# MERGED models.neural.training
+# Gradient descent that shows its progress, and goes on where it was interrupted
 
 CHECKPOINT_SECONDS = 15.0  # an epoch that ends sooner after the last checkpoint writes none
 
@@ -129,11 +122,7 @@ def seeded(seed: int | None) -> Iterator[None]:
 
 
 def train(
-    network: Any,
-    batches: Sequence[Any],
-    epochs: int,
-    rate: float,
-    identity: str,
+    network: Any, batches: Sequence[Any], epochs: int, rate: float, identity: str
 ) -> list[float]:
     """Lower `network.loss(batch)` in `epochs` passes, and return each one's mean loss.
 

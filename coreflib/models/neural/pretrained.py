@@ -1,20 +1,4 @@
-"""Loading a pretrained network, and saying how to get whatever is missing.
-
-Asking an instruction-tuned model which candidate a pronoun refers to.
-
-The model writes nothing. We read off how likely it would be to reply with each option, so there is
-always an answer. Small models favour an option for its place in the list, so the question is put in
-both orders, and the two probabilities are averaged.
-
-Trinh & Le (2018): put each candidate in the pronoun's place, and ask a language model.
-
-*Full* scoring takes the probability of the whole text. That punishes a candidate for being rare or
-long, so *partial* scoring takes only that of the words after it, given all that came before.
-
-Departures: they trained recurrent networks and combined many, where we use one pretrained
-Transformer. How a possessive and a capital letter are substituted is our own choice. We could check
-only the paper's abstract.
-"""
+"""Loading a pretrained network, or saying what is missing; and two solvers that only ask one."""
 
 import os
 import re
@@ -34,14 +18,14 @@ from coreflib.formats.text import token_starts
 from coreflib.language.parsing import parse
 from coreflib.runtime import shows_bars
 
-# MERGED models.neural.pretrained
-
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+SMALL_LANGUAGE_MODEL = "distilbert/distilgpt2"
+SMALL_INSTRUCTED_MODEL = "google/flan-t5-small"
 
 MODELS = {  # those that the lessons run live, and the class of each
     SMALL_ENCODER: "AutoModel",
-    "distilbert/distilgpt2": "AutoModelForCausalLM",
-    "google/flan-t5-small": "AutoModelForSeq2SeqLM",
+    SMALL_LANGUAGE_MODEL: "AutoModelForCausalLM",
+    SMALL_INSTRUCTED_MODEL: "AutoModelForSeq2SeqLM",
 }
 
 EXTRA = ("torch", "transformers", "safetensors")
@@ -159,23 +143,30 @@ def _quietly(bars: bool = False) -> Iterator[None]:
             logging.enable_progress_bar()
 
 
-# MERGED models.neural.substitution
-
-SMALL_LANGUAGE_MODEL = "distilbert/distilgpt2"
+# Substitution
 
 _DETERMINER = re.compile(r"(The|An?|My|Our|Your|His|Her|Its|Their) ")
 
 
 @dataclass(frozen=True)
 class Substitution:
-    """A solver. `model` is the name or folder of a left-to-right model such as GPT-2."""
+    """Trinh & Le (2018): put each candidate in the pronoun's place, and ask a language model.
+
+    `model` is the name or folder of a left-to-right one, such as GPT-2. *Full* scoring takes the
+    probability of the whole text. That punishes a candidate for being rare or long, so *partial*
+    scoring takes only that of the words after it, given all that came before.
+
+    Departures: they trained recurrent networks and combined many, where we use one pretrained
+    Transformer. How a possessive and a capital letter are substituted is our own choice. We could
+    check only the paper's abstract.
+    """
 
     model: str = SMALL_LANGUAGE_MODEL
     partial: bool = True
 
     def __call__(self, puzzle: Puzzle) -> int | None:
         """The index of the likelier candidate."""
-        return better(*self.scores(puzzle))
+        return _better(*self.scores(puzzle))
 
     def scores(self, puzzle: Puzzle) -> list[float]:
         """Each candidate's log probability."""
@@ -214,7 +205,7 @@ def substitute(puzzle: Puzzle, candidate: str) -> str:
     return candidate + "'s" * _is_possessive(puzzle)
 
 
-def better(first: float, second: float) -> int | None:
+def _better(first: float, second: float) -> int | None:
     """The index of the higher score. A tie is no answer."""
     return None if first == second else int(second > first)
 
@@ -227,9 +218,7 @@ def _is_possessive(puzzle: Puzzle) -> bool:
     return tags.get(len(puzzle.before)) == "PRP$"
 
 
-# MERGED models.neural.prompting
-
-SMALL_INSTRUCTED_MODEL = "google/flan-t5-small"
+# Prompting
 
 PROMPT = """{before}*{pronoun}*{after}
 In this text, who or what does *{pronoun}* refer to?
@@ -240,13 +229,19 @@ Answer A or B."""
 
 @dataclass(frozen=True)
 class Prompted:
-    """A solver. `model` is the name or folder of an encoder-decoder model such as Flan-T5."""
+    """Ask an instruction-tuned model which candidate a pronoun refers to.
+
+    `model` is the name or folder of an encoder-decoder model such as Flan-T5. It writes nothing. We
+    read off how likely it would be to reply with each option, so there is always an answer. Small
+    models favour an option for its place in the list, so the question is put in both orders, and
+    the two probabilities are averaged.
+    """
 
     model: str = SMALL_INSTRUCTED_MODEL
 
     def __call__(self, puzzle: Puzzle) -> int | None:
         """The index of the likelier candidate."""
-        return better(*self.scores(puzzle))
+        return _better(*self.scores(puzzle))
 
     def scores(self, puzzle: Puzzle) -> list[float]:
         """Each candidate's probability, averaged over the two orders."""

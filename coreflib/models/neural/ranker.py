@@ -1,19 +1,16 @@
 """`neural-ranker`: a mention ranker that sees our features and what a pretrained encoder knows.
 
-It is no paper's system, but the most accurate one that we could build. Its phrases, candidates,
+It is no paper's system, but the most accurate one that we could build. Its mentions, candidates,
 features and voting are the committee's. A pair is also described by the contextual embeddings of
-its phrases, and by the attention that the encoder pays from one head word to the other.
+its mentions, and by the attention that the encoder pays from one head word to the other.
 
-With learned mentions, a phrase is trained on by its head, even if its boundaries are wrong. A
+With learned mentions, a mention is trained on by its head, even if its boundaries are wrong. A
 second network redraws the boundaries once the chains are made.
-
-Phrases whose heads are right and whose boundaries are not: labelling them, and mending them.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,18 +19,109 @@ from coreflib.clustering import Clustering
 from coreflib.decisions import Decision, Resolution
 from coreflib.document import Document, Mention, chain_index, cross
 from coreflib.errors import check_bounds, check_shares
-from coreflib.features import Feature, near_or_alike
+from coreflib.features import Feature, Pairs, near_or_alike
 from coreflib.language import NounPhrase, describe
+from coreflib.learning.arrays import Array
 from coreflib.learning.instances import WINDOW, TrainingText
 from coreflib.learning.linear import Ranges
 from coreflib.models.default import committee_features, pooled
 from coreflib.models.neural.encoder import DEPTHS, NeuralResolver
-from coreflib.models.neural.pretrained import SMALL_ENCODER
 from coreflib.models.pairs import candidate_pairs, decisions, scored_candidates, training_pairs
 from coreflib.resolver import MentionSource
 from coreflib.storage import stored
 
-# MERGED models.neural.redrawing
+_FEATURES = committee_features()
+_RATE = 2e-3
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class NeuralRanker(NeuralResolver):
+    """A chain needs a vote above `threshold`. The scores of `effort` networks are averaged."""
+
+    features: Sequence[Feature] = _FEATURES
+    epochs: int = 4
+    effort: int = 1
+    threshold: float = 0.35
+    mentions: MentionSource = "learned"
+    random_state: int | None = 0
+
+    ranges_: Ranges = stored()
+    fixed_by_training = ("effort",)
+    window, pair_filter = WINDOW, staticmethod(near_or_alike)
+
+    def learn(self, texts: Sequence[TrainingText]) -> None:
+        from coreflib.models.neural.layers import seeded
+
+        training, keys = training_pairs(self, texts), [text.key for text in texts]
+        self.ranges_ = Ranges.of(np.vstack([each.X for each in training]))
+        with seeded(self.random_state):
+            # 1. Describe each pair by our features and by the encoder's.
+            self.start_network(keys)
+            examples = []
+            for pairs, X, y, _ in (each for each in training if len(each.pairs)):
+                evidence = self._evidence(pairs, X)
+                examples += [(evidence, batch, y) for batch in evidence.batches()]
+            # 2. Train each member of the ensemble, and then the network for boundaries.
+            for member in self.network_.judges:
+                self.losses_ = self.train_part(member, examples, keys, _RATE)
+            if self.mentions == "learned":
+                self._learn_boundaries(texts)
+
+    def decide(
+        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
+    ) -> Iterator[Decision]:
+        # 1. Score each pair, both against its rivals and alone.
+        pairs, X, _ = candidate_pairs(self, document, phrases, self.knowledge_)
+        odds = probabilities = np.zeros(0)
+        if len(pairs):
+            odds, probabilities = self.network_.scores(self._evidence(pairs, X))
+        # 2. Pool the scores over each chain so far, and join the best.
+        links, votes = pooled(pairs, odds, probabilities, self.threshold)
+        clustering = Clustering(len(phrases), links, "its chain has the best vote")
+        listed = scored_candidates(pairs, self.features, X, votes) if explain else None
+        return decisions(phrases, clustering, listed)
+
+    def predict(self, document: Document | str, *, explain: bool = True) -> Resolution:
+        resolution = super().predict(document, explain=explain)
+        document = resolution.document
+        linked = describe(document, document.mentions)
+        if self.mentions != "learned" or not linked:
+            return resolution
+        spans = self.network_.boundaries.redraw(document, linked, self.encode(document))
+        return with_spans(resolution, dict(zip((p.mention for p in linked), spans, strict=True)))
+
+    def labelled(self, key: Document, phrases: Sequence[NounPhrase]) -> TrainingText:
+        if self.mentions != "learned":
+            return super().labelled(key, phrases)
+        chain_of = chain_index(key.chains)
+        entities = [chain_of[span] if span else None for span in intended_spans(key, phrases)]
+        return TrainingText(key.without_annotation(), phrases, entities, key)
+
+    def check_settings(self) -> None:
+        super().check_settings()
+        check_bounds(epochs=self.epochs, effort=self.effort)
+        check_shares(threshold=self.threshold)
+
+    def new_network(self, width: int, heads: int) -> Any:
+        from coreflib.models.neural.pair_network import Ensemble
+
+        return Ensemble(len(DEPTHS), width, heads, len(self.ranges_), self.effort)
+
+    def _evidence(self, pairs: Pairs, X: Array) -> Any:
+        from coreflib.models.neural.pair_network import Evidence
+
+        return Evidence.of(pairs, self.ranges_.packed(X), self.encode(pairs.document))
+
+    def _learn_boundaries(self, texts: Sequence[TrainingText]) -> None:
+        network, examples = self.network_.boundaries, []
+        for text in texts:
+            right = dict(zip(text.phrases, intended_spans(text.key, text.phrases), strict=True))
+            examples += network.examples(text.document, right, self.encode(text.document))
+        if examples:
+            self.train_part(network, examples, [text.key for text in texts], _RATE)
+
+
+# Mentions whose heads are right and whose boundaries are not: labelling them, and mending them
 
 
 def intended_spans(key: Document, phrases: Sequence[NounPhrase]) -> list[Mention | None]:
@@ -75,96 +163,3 @@ def with_spans(resolution: Resolution, wanted: Mapping[Mention, Mention]) -> Res
 
     chains = ([moved.get(mention, mention) for mention in chain] for chain in document.chains)
     return Resolution(document.with_chains(chains), tuple(map(mended, resolution.decisions)))
-
-
-# MERGED models.neural.ranker
-
-_FEATURES = committee_features()
-_RATE = 2e-3
-
-
-@dataclass(kw_only=True, eq=False, repr=False)
-class NeuralRanker(NeuralResolver):
-    """A chain needs a vote above `threshold`. The scores of `effort` networks are averaged."""
-
-    fixed_by_training = ("effort",)
-
-    encoder: str | Path = SMALL_ENCODER
-    features: Sequence[Feature] = _FEATURES
-    epochs: int = 4
-    effort: int = 1
-    threshold: float = 0.35
-    mentions: MentionSource = "learned"
-    random_state: int | None = 0
-
-    ranges_: Ranges = stored()
-    window, pair_filter = WINDOW, staticmethod(near_or_alike)
-
-    def learn(self, texts: Sequence[TrainingText]) -> None:
-        from coreflib.models.neural.layers import seeded
-        from coreflib.models.neural.pair_network import Evidence
-
-        training, documents = training_pairs(self, texts), [text.key for text in texts]
-        self.ranges_ = Ranges.of(np.vstack([each.X for each in training]))
-        with seeded(self.random_state):
-            self.start_network(documents)
-            examples = []
-            for pairs, rows, labels, _ in (each for each in training if len(each.pairs)):
-                evidence = Evidence.of(
-                    pairs, self.ranges_.packed(rows), self.encode(pairs.document)
-                )
-                examples += [(evidence, batch, labels) for batch in evidence.batches()]
-            for judge in self.network_.judges:
-                self.losses_ = self.train_part(judge, examples, documents, _RATE)
-            if self.mentions == "learned":
-                self._learn_boundaries(texts)
-
-    def decide(
-        self, document: Document, phrases: Sequence[NounPhrase], explain: bool
-    ) -> Iterator[Decision]:
-        from coreflib.models.neural.pair_network import Evidence
-
-        pairs, rows, _ = candidate_pairs(self, document, phrases, self.knowledge_)
-        odds = probabilities = np.zeros(0)
-        if len(pairs):
-            evidence = Evidence.of(pairs, self.ranges_.packed(rows), self.encode(document))
-            odds, probabilities = self.network_.judge(evidence)
-        links, votes = pooled(pairs, odds, probabilities, self.threshold)
-        clustering = Clustering(len(phrases), links, "its chain has the best vote")
-        listed = scored_candidates(pairs, self.features, rows, votes) if explain else None
-        return decisions(phrases, clustering, listed)
-
-    def predict(self, document: Document | str, *, explain: bool = True) -> Resolution:
-        resolution = super().predict(document, explain=explain)
-        document = resolution.document
-        linked = describe(document, document.mentions)
-        if self.mentions != "learned" or not linked:
-            return resolution
-        spans = self.network_.boundaries.redraw(document, linked, self.encode(document))
-        return with_spans(resolution, dict(zip((p.mention for p in linked), spans, strict=True)))
-
-    def labelled(self, key: Document, phrases: Sequence[NounPhrase]) -> TrainingText:
-        if self.mentions != "learned":
-            return super().labelled(key, phrases)
-        chain_of = chain_index(key.chains)
-        entities = [chain_of[span] if span else None for span in intended_spans(key, phrases)]
-        return TrainingText(key.without_annotation(), phrases, entities, key)
-
-    def check_settings(self) -> None:
-        super().check_settings()
-        check_bounds(epochs=self.epochs, effort=self.effort)
-        check_shares(threshold=self.threshold)
-
-    def new_network(self, width: int, heads: int) -> Any:
-        from coreflib.models.neural.pair_network import Panel
-
-        return Panel(len(DEPTHS), width, heads, len(self.ranges_), self.effort)
-
-    def _learn_boundaries(self, texts: Sequence[TrainingText]) -> None:
-        network, examples = self.network_.boundaries, []
-        keys = [text.key for text in texts]
-        for key, phrases in ((text.key, text.phrases) for text in texts):
-            right = dict(zip(phrases, intended_spans(key, phrases), strict=True))
-            examples += network.examples(key.without_annotation(), right, self.encode(key))
-        if examples:
-            self.train_part(network, examples, keys, _RATE)

@@ -1,19 +1,6 @@
 """The network of `e2e`, which prunes the spans of a passage and ranks each one's antecedents.
 
-This module needs PyTorch.
-
-The first half of `e2e`: a vector and a score for every span, and pruning to the likely ones.
-
-This module needs PyTorch.
-
-The second half of `e2e`: scoring the antecedents of the kept spans, from coarse to fine.
-
-This module needs PyTorch.
-
-Higher-order refinement: before the final choice, a span takes in what its likely chain knows.
-
-These functions get `links`, where `links[i, j]` is the probability that the earlier span j is the
-antecedent of i, and `links[i, i]` that i has none. This module needs PyTorch.
+`SpanRanker.forward` is the whole of it. This module needs PyTorch.
 """
 
 from collections.abc import Sequence
@@ -37,180 +24,13 @@ from coreflib.models.neural.layers import (
     bucket,
     marginal_loss,
     scorer,
-    with_nobody,
+    with_dummy,
 )
 from coreflib.models.neural.pretrained import device
 
-# MERGED models.neural.spans
-
 _WORD, _WIDTH, _HIDDEN = 256, 20, 96
-SPAN_SIZE = 3 * _WORD + _WIDTH
-
-
-class Spans(NamedTuple):
-    """How much every span looks like a mention, and more about those that are kept."""
-
-    all_scores: Tensor
-    kept: Tensor  # their indices, in text order
-    vectors: Tensor
-    heads: Tensor  # the word in each that gets the most attention
-
-
-class SpanScorer(nn.Module):
-    """A span's vector joins its first word, its last word, a weighted mean, and its width.
-
-    The weights of the mean are *head attention*, which learns to favour the word that matters.
-    """
-
-    def __init__(self, depths: int, width: int) -> None:
-        super().__init__()
-        self.mixture = Mixture(depths, width, _WORD, dropout=0.3)
-        self.lstm = nn.LSTM(_WORD, _WORD // 2, bidirectional=True)
-        self.dropout = Dropout(0.3)
-        self.headedness = nn.Linear(_WORD, 1)
-        self.widths = nn.Embedding(LONGEST, _WIDTH)
-        self.word_parts = nn.Linear(_WORD, 3 * _HIDDEN)
-        self.width_part = nn.Linear(_WIDTH, _HIDDEN)
-        self.output = nn.Linear(_HIDDEN, 1)
-        nn.init.constant_(self.output.bias, -4)  # hardly any span is a mention
-
-    def forward(self, encoded: Tensor, firsts: Tensor, lasts: Tensor, keep: int | None) -> Spans:
-        words = self.mixture(encoded)
-        words = self.dropout(words + self.lstm(self.dropout(words))[0])
-        attention, extra = self.head_attention(words), (lasts - firsts).clamp(max=LONGEST - 1)
-        scores = self._mention_scores(words, attention, firsts, lasts, extra)
-
-        kept = torch.arange(len(scores), device=words.device)
-        if keep is not None:
-            kept = kept[prune(firsts.tolist(), lasts.tolist(), scores.tolist(), keep)]
-        firsts, lasts, extra = firsts[kept], lasts[kept], extra[kept]
-        weights = attention[firsts, extra]
-        places = firsts[:, None] + torch.arange(LONGEST, device=words.device)
-        spread_out = words.new_zeros(len(kept), len(words) + LONGEST).scatter(1, places, weights)
-        means = spread_out[:, : len(words)] @ words
-        vectors = torch.cat([words[firsts], words[lasts], means, self.widths(extra)], dim=1)
-        return Spans(scores, kept, vectors, firsts + weights.argmax(dim=1))
-
-    def head_attention(self, words: Tensor) -> Tensor:
-        """At [i, k], a softmax over the words of the span that has word i and k more."""
-        is_inside = torch.ones(LONGEST, LONGEST, dtype=torch.bool, device=words.device).tril()
-        logits = _following(self.headedness(words)).transpose(1, 2)
-        return torch.where(is_inside, logits, -torch.inf).softmax(dim=2)
-
-    def _mention_scores(
-        self, words: Tensor, attention: Tensor, firsts: Tensor, lasts: Tensor, extra: Tensor
-    ) -> Tensor:
-        """A feed-forward network on every span's vector, without building those vectors.
-
-        A linear layer on joined vectors is a sum of one on each part, so each word needs it once.
-        """
-        as_first, as_last, as_head = self.word_parts(words).chunk(3, dim=1)
-        means = (attention @ _following(as_head)).flatten(0, 1)
-        hidden = as_first.index_select(0, firsts) + as_last.index_select(0, lasts)
-        hidden += means.index_select(0, firsts * LONGEST + extra)
-        hidden += self.width_part(self.widths.weight).index_select(0, extra)
-        return self.output(hidden.relu())[:, 0]
-
-
-def _following(values: Tensor) -> Tensor:
-    """At [i, k], the row for word i + k."""
-    padded = nn.functional.pad(values, (0, 0, 0, LONGEST - 1))
-    return padded.unfold(0, LONGEST, 1).transpose(1, 2)
-
-
-# MERGED models.neural.refinement
-
-
-def expected_antecedent(links: Tensor, spans: Tensor) -> Tensor:
-    """Lee et al. (2018): the mean of the antecedents' vectors, weighted by their probabilities."""
-    return links @ spans
-
-
-def memberships(links: Tensor) -> Tensor:
-    """The probability that span i is in the entity that span j starts, as a table.
-
-    Span i is in it if i is j and has no antecedent, or else if its antecedent is in it. That is one
-    linear equation for each span, and each rests only on those before.
-    """
-    identity = torch.eye(len(links), device=links.device)
-    starts_entity = torch.diag(links.diagonal())
-    return torch.linalg.solve_triangular(identity - links.tril(-1), starts_entity, upper=False)
-
-
-def expected_entity(links: Tensor, spans: Tensor) -> Tensor:
-    """Kantor & Globerson (2019), entity equalization: the sum of the vectors in a span's entity.
-
-    The entity is taken as it stands when the span is reached, and each possible one counts by its
-    probability.
-    """
-    belongs = memberships(links)
-    return (belongs @ belongs.T).tril() @ spans
-
-
-def equalized(links: Tensor, spans: Tensor) -> Tensor:
-    """That sum, as long as the span's own vector. A hundred mentions of *I* would drown it out."""
-    return normalize(expected_entity(links, spans)) * spans.norm(dim=1, keepdim=True)
-
-
-REFINEMENTS = {"antecedents": expected_antecedent, "entities": equalized}
-
-
-# MERGED models.neural.antecedents
-
 _SIZE, _ANTECEDENTS_HIDDEN = 192, 128
-
-
-class AntecedentScorer(nn.Module):
-    """A pair's score is the two mention scores, plus a coarse score, plus a fine one.
-
-    Beside the spans' vectors, the coarse score gets a few measures of `likeness` for every pair,
-    and the fine score gets many `facts` about the pairs that are left.
-    """
-
-    def __init__(self, span_size: int, likenesses: int, facts: int, refinement: str | None) -> None:
-        super().__init__()
-        self.refinement = refinement
-        self.shrink = nn.Sequential(nn.Linear(span_size, _SIZE), Dropout(0.2))
-        self.bilinear = nn.Linear(_SIZE, _SIZE, bias=False)
-        self.by_distance = nn.Parameter(-torch.arange(BUCKETS) / 3)
-        self.by_likeness = nn.Parameter(torch.ones(likenesses))
-        self.as_anaphor, self.as_antecedent = (
-            nn.Linear(_SIZE, _ANTECEDENTS_HIDDEN),
-            nn.Linear(_SIZE, _ANTECEDENTS_HIDDEN),
-        )
-        self.as_pair = nn.Linear(_SIZE + facts, _ANTECEDENTS_HIDDEN)
-        self.output = scorer(_ANTECEDENTS_HIDDEN, dropout=0.2)
-        if refinement:
-            self.gate = nn.Linear(2 * _SIZE, _SIZE)
-
-    def coarse(self, spans: Tensor, mention_scores: Tensor, likeness: Tensor) -> Tensor:
-        """A score for every pair, from little more than one product of matrices."""
-        order = torch.arange(len(spans), device=spans.device)
-        distances = order[:, None] - order
-        scores = self.bilinear(spans) @ spans.T / _SIZE**0.5
-        scores = scores + self.by_distance[bucket(distances)] + likeness @ self.by_likeness
-        scores = scores + mention_scores[:, None] + mention_scores
-        return scores.masked_fill(distances < 1, -torch.inf)
-
-    def fine(self, spans: Tensor, candidates: Tensor, facts: Tensor) -> Tensor:
-        """A feed-forward network on the two vectors, their product, and the facts."""
-        products = spans[:, None] * embedding(candidates, spans)
-        sides = self.as_anaphor(spans)[:, None] + embedding(candidates, self.as_antecedent(spans))
-        return self.output(sides + self.as_pair(torch.cat([products, facts], dim=2)))[..., 0]
-
-    def refined(self, spans: Tensor, candidates: Tensor, scores: Tensor) -> Tensor:
-        """Each span's vector, blended by a gate with that of its likely antecedent or entity."""
-        itself = torch.arange(len(spans), device=spans.device)[:, None]
-        options = torch.cat([itself, candidates], dim=1)
-        chances = with_nobody(scores).softmax(dim=1)
-        links = spans.new_zeros(len(spans), len(spans)).scatter_add(1, options, chances)
-        expected = REFINEMENTS[str(self.refinement)](links, spans)
-        gate = self.gate(torch.cat([spans, expected], dim=1)).sigmoid()
-        return gate * spans + (1 - gate) * expected
-
-
-# MERGED models.neural.span_ranking
-
+SPAN_SIZE = 3 * _WORD + _WIDTH
 _MENTION_LOSS = 0.5  # its weight beside the marginal loss
 
 
@@ -246,6 +66,15 @@ class Passage(NamedTuple):
             torch.tensor(each, device=device()) for each in (speakers, firsts, lasts, strings)
         )
         return cls(encoding, words, keep, beam, *columns)
+
+
+class Spans(NamedTuple):
+    """How much every span looks like a mention, and more about those that are kept."""
+
+    all_scores: Tensor
+    kept: Tensor  # their indices, in text order
+    vectors: Tensor
+    heads: Tensor  # the word in each that gets the most attention
 
 
 class Ranking(NamedTuple):
@@ -325,3 +154,159 @@ class SpanRanker(nn.Module):
             attention = self.standardise.tensor(passage.encoding.mutual_attention(*pairs))
             facts.append(attention_inputs(attention).view(*candidates.shape, -1))
         return torch.cat(facts, dim=2)
+
+
+# The first half: a vector and a score for every span, and pruning to the likely ones
+
+
+class SpanScorer(nn.Module):
+    """A span's vector joins its first word, its last word, a weighted mean, and its width.
+
+    The weights of the mean are *head attention*, which learns to favour the word that matters.
+    """
+
+    def __init__(self, depths: int, width: int) -> None:
+        super().__init__()
+        self.mixture = Mixture(depths, width, _WORD, dropout=0.3)
+        self.lstm = nn.LSTM(_WORD, _WORD // 2, bidirectional=True)
+        self.dropout = Dropout(0.3)
+        self.headedness = nn.Linear(_WORD, 1)
+        self.widths = nn.Embedding(LONGEST, _WIDTH)
+        self.word_parts = nn.Linear(_WORD, 3 * _HIDDEN)
+        self.width_part = nn.Linear(_WIDTH, _HIDDEN)
+        self.output = nn.Linear(_HIDDEN, 1)
+        nn.init.constant_(self.output.bias, -4)  # hardly any span is a mention
+
+    def forward(self, encoded: Tensor, firsts: Tensor, lasts: Tensor, keep: int | None) -> Spans:
+        words = self.mixture(encoded)
+        words = self.dropout(words + self.lstm(self.dropout(words))[0])
+        attention, extra = self.head_attention(words), (lasts - firsts).clamp(max=LONGEST - 1)
+        scores = self._mention_scores(words, attention, firsts, lasts, extra)
+
+        kept = torch.arange(len(scores), device=words.device)
+        if keep is not None:
+            kept = kept[prune(firsts.tolist(), lasts.tolist(), scores.tolist(), keep)]
+        firsts, lasts, extra = firsts[kept], lasts[kept], extra[kept]
+        weights = attention[firsts, extra]
+        places = firsts[:, None] + torch.arange(LONGEST, device=words.device)
+        spread_out = words.new_zeros(len(kept), len(words) + LONGEST).scatter(1, places, weights)
+        means = spread_out[:, : len(words)] @ words
+        vectors = torch.cat([words[firsts], words[lasts], means, self.widths(extra)], dim=1)
+        return Spans(scores, kept, vectors, firsts + weights.argmax(dim=1))
+
+    def head_attention(self, words: Tensor) -> Tensor:
+        """At [i, k], a softmax over the words of the span that has word i and k more."""
+        is_inside = torch.ones(LONGEST, LONGEST, dtype=torch.bool, device=words.device).tril()
+        logits = _following(self.headedness(words)).transpose(1, 2)
+        return torch.where(is_inside, logits, -torch.inf).softmax(dim=2)
+
+    def _mention_scores(
+        self, words: Tensor, attention: Tensor, firsts: Tensor, lasts: Tensor, extra: Tensor
+    ) -> Tensor:
+        """A feed-forward network on every span's vector, without building those vectors.
+
+        A linear layer on joined vectors is a sum of one on each part, so each word needs it once.
+        """
+        as_first, as_last, as_head = self.word_parts(words).chunk(3, dim=1)
+        means = (attention @ _following(as_head)).flatten(0, 1)
+        hidden = as_first.index_select(0, firsts) + as_last.index_select(0, lasts)
+        hidden += means.index_select(0, firsts * LONGEST + extra)
+        hidden += self.width_part(self.widths.weight).index_select(0, extra)
+        return self.output(hidden.relu())[:, 0]
+
+
+def _following(values: Tensor) -> Tensor:
+    """At [i, k], the row for word i + k."""
+    padded = nn.functional.pad(values, (0, 0, 0, LONGEST - 1))
+    return padded.unfold(0, LONGEST, 1).transpose(1, 2)
+
+
+# The second half: scoring the antecedents of the kept spans, from coarse to fine
+
+
+class AntecedentScorer(nn.Module):
+    """A pair's score is the two mention scores, plus a coarse score, plus a fine one.
+
+    Beside the spans' vectors, the coarse score gets a few measures of `likeness` for every pair,
+    and the fine score gets many `facts` about the pairs that are left.
+    """
+
+    def __init__(self, span_size: int, likenesses: int, facts: int, refinement: str | None) -> None:
+        super().__init__()
+        self.refinement = refinement
+        self.shrink = nn.Sequential(nn.Linear(span_size, _SIZE), Dropout(0.2))
+        self.bilinear = nn.Linear(_SIZE, _SIZE, bias=False)
+        self.by_distance = nn.Parameter(-torch.arange(BUCKETS) / 3)
+        self.by_likeness = nn.Parameter(torch.ones(likenesses))
+        self.as_anaphor, self.as_antecedent = (
+            nn.Linear(_SIZE, _ANTECEDENTS_HIDDEN),
+            nn.Linear(_SIZE, _ANTECEDENTS_HIDDEN),
+        )
+        self.as_pair = nn.Linear(_SIZE + facts, _ANTECEDENTS_HIDDEN)
+        self.output = scorer(_ANTECEDENTS_HIDDEN, dropout=0.2)
+        if refinement:
+            self.gate = nn.Linear(2 * _SIZE, _SIZE)
+
+    def coarse(self, spans: Tensor, mention_scores: Tensor, likeness: Tensor) -> Tensor:
+        """A score for every pair, from little more than one product of matrices."""
+        order = torch.arange(len(spans), device=spans.device)
+        distances = order[:, None] - order
+        scores = self.bilinear(spans) @ spans.T / _SIZE**0.5
+        scores = scores + self.by_distance[bucket(distances)] + likeness @ self.by_likeness
+        scores = scores + mention_scores[:, None] + mention_scores
+        return scores.masked_fill(distances < 1, -torch.inf)
+
+    def fine(self, spans: Tensor, candidates: Tensor, facts: Tensor) -> Tensor:
+        """A feed-forward network on the two vectors, their product, and the facts."""
+        products = spans[:, None] * embedding(candidates, spans)
+        sides = self.as_anaphor(spans)[:, None] + embedding(candidates, self.as_antecedent(spans))
+        return self.output(sides + self.as_pair(torch.cat([products, facts], dim=2)))[..., 0]
+
+    def refined(self, spans: Tensor, candidates: Tensor, scores: Tensor) -> Tensor:
+        """Each span's vector, blended by a gate with that of its likely antecedent or entity."""
+        itself = torch.arange(len(spans), device=spans.device)[:, None]
+        options = torch.cat([itself, candidates], dim=1)
+        chances = with_dummy(scores).softmax(dim=1)
+        links = spans.new_zeros(len(spans), len(spans)).scatter_add(1, options, chances)
+        expected = REFINEMENTS[str(self.refinement)](links, spans)
+        gate = self.gate(torch.cat([spans, expected], dim=1)).sigmoid()
+        return gate * spans + (1 - gate) * expected
+
+
+# Higher-order refinement: before the final choice, a span takes in what its likely chain knows.
+# `links[i, j]` is the probability that the earlier span j is the antecedent of i, and `links[i, i]`
+# that i has none.
+
+
+def expected_antecedent(links: Tensor, spans: Tensor) -> Tensor:
+    """Lee et al. (2018): the mean of the antecedents' vectors, weighted by their probabilities."""
+    return links @ spans
+
+
+def memberships(links: Tensor) -> Tensor:
+    """The probability that span i is in the entity that span j starts, as a table.
+
+    Span i is in it if i is j and has no antecedent, or else if its antecedent is in it. That is one
+    linear equation for each span, and each rests only on those before.
+    """
+    identity = torch.eye(len(links), device=links.device)
+    starts_entity = torch.diag(links.diagonal())
+    return torch.linalg.solve_triangular(identity - links.tril(-1), starts_entity, upper=False)
+
+
+def expected_entity(links: Tensor, spans: Tensor) -> Tensor:
+    """Kantor & Globerson (2019), entity equalization: the sum of the vectors in a span's entity.
+
+    The entity is taken as it stands when the span is reached, and each possible one counts by its
+    probability.
+    """
+    belongs = memberships(links)
+    return (belongs @ belongs.T).tril() @ spans
+
+
+def equalized(links: Tensor, spans: Tensor) -> Tensor:
+    """That sum, as long as the span's own vector. A hundred mentions of *I* would drown it out."""
+    return normalize(expected_entity(links, spans)) * spans.norm(dim=1, keepdim=True)
+
+
+REFINEMENTS = {"antecedents": expected_antecedent, "entities": equalized}
