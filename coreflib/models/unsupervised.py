@@ -9,7 +9,7 @@ so we add two. Our word lists tell which profiles a mention may have.
 """
 
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 from math import comb
@@ -495,6 +495,10 @@ class PoonDomingos(LearnedResolver):
 
 class MarkovNetwork:
     """The formulas on one document, and a partition, which starts as the greedy one."""
+
+    score: Callable[[Cluster], float]
+    block_of: list[Cluster]  # for each mention, those that hard formulas tie it to
+    cluster_of: list[Cluster]
 
     def __init__(
         self, model: PoonDomingos, document: Document, phrases: Sequence[NounPhrase]

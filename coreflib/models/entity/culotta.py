@@ -77,12 +77,13 @@ class Culotta(LearnedResolver):
         self, document: Document, phrases: Sequence[NounPhrase], explain: bool
     ) -> Iterator[Decision]:
         pairs, X, _ = candidate_pairs(self, document, phrases, self.knowledge_)
-        agenda, made, refused = Agenda(len(phrases), self.weights_), [], []
+        agenda, made, refused = Agenda(len(phrases), self.weights_), [], list[Merge]()
         for _ in agenda.stretches(pairs, self.bins_.indicators(X)):
             # Make the best merge, for as long as it is good enough.
             while agenda.scores.max() > self.threshold:
                 made.append(agenda.carry_out(int(agenda.scores.argmax())))
-            refused += map(agenda.merge, np.flatnonzero(np.isfinite(agenda.scores) & explain))
+            if explain:
+                refused += map(agenda.merge, np.flatnonzero(np.isfinite(agenda.scores)).tolist())
         return _decisions(phrases, made, refused, self.threshold)
 
     def check_settings(self) -> None:
