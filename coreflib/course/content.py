@@ -6,6 +6,7 @@ in a worker process, and no folder of a student's can shadow them.
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from pkgutil import iter_modules
 from random import Random
 from types import ModuleType
@@ -41,7 +42,9 @@ def unseen_cases(name: str, seed: int) -> list[Case]:
     """Inputs that no notebook shows, for a `Function` such as "03.search", the smallest first."""
     number, _, short = name.partition(".")
     random = Random(f"{name} {seed}")
-    cases = list(lesson(number, "unseen").GENERATORS[short](random))
+    has_unseen = find_spec(f"{__name__}.checks.lesson{number}.unseen")
+    generators = lesson(number, "unseen").GENERATORS if has_unseen else {}
+    cases = list(generators[short](random)) if short in generators else []
     cases = random.sample(cases, min(UNSEEN_COUNT, len(cases)))
     return sorted(cases, key=lambda case: len(case.description))
 

@@ -2,11 +2,9 @@
 
 from coreflib.display.bell_trees import draw_bell_tree
 from coreflib.display.chains import highlight
-from coreflib.display.charts import bars
+from coreflib.display.charts import bars, draw_intervals, draw_learning_curves, show_figure
 from coreflib.display.decisions import show_decision
-from coreflib.display.estimates import draw_intervals, draw_learning_curves
 from coreflib.display.explanations import explain_score
-from coreflib.display.figures import show_figure
 from coreflib.display.lab import metrics_lab
 from coreflib.display.proofs import draw_proof
 from coreflib.display.score_graphs import draw_score_graph, threshold_slider

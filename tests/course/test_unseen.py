@@ -100,6 +100,10 @@ def test_the_seed_decides_the_cases():
     assert unseen_cases("13.muc", 1) == unseen_cases("13.muc", 1) != unseen_cases("13.muc", 2)
 
 
+def test_an_exercise_without_a_generator_has_no_unseen_cases():
+    assert unseen_cases("13.new", 0) == unseen_cases("19.new", 0) == []
+
+
 def test_the_library_s_versions_exist():
     sources = (path.read_text("utf-8") for path in Path(coreflib.__file__).parent.rglob("*.py"))
     assert set(library_versions().values()) <= set(re.findall(r"def (\w+)", "".join(sources)))
