@@ -1,14 +1,13 @@
 """Features of mention pairs, with one module for each family in Ng's survey.
 
-Finding the library's features, by name or by the survey's seven families.
-
-The feature sets of published systems.
+`declaration` says what a feature is, and `soon` has the first twelve, whatever their family. In a
+feature's name, i is the antecedent and j the anaphor. Here are the ways to choose some: by name, by
+family, or as the set of a published system.
 """
 
 import pkgutil
 from functools import cache
 from importlib import import_module
-from pathlib import Path
 
 from coreflib.catalogue import feature_order
 from coreflib.errors import unknown_name
@@ -34,9 +33,6 @@ __all__ = [
     "use_cache",
 ]
 
-
-# MERGED features.families
-
 FAMILIES = ("string", "syntactic", "grammatical", "semantic", "pattern", "discourse", "other")
 
 
@@ -60,13 +56,12 @@ def get_features(*names: str) -> tuple[Feature, ...]:
 
 @cache
 def _declared() -> dict[str, Feature]:
-    modules = pkgutil.walk_packages([str(Path(__file__).parent)], "coreflib.features.")
+    """The features that the catalogue lists, in its order."""
+    modules = pkgutil.iter_modules(__path__, "coreflib.features.")
     members = (each for module in modules for each in vars(import_module(module.name)).values())
     found = {each.name: each for each in members if isinstance(each, Feature)}
-    return {name: found[name] for name in feature_order()} | found
+    return {name: found[name] for name in feature_order()}
 
-
-# MERGED features.sets
 
 # Tables 1 and 3. A star marks what the authors kept by hand, for some learner on some corpus.
 _NG_CARDIE = """
@@ -80,6 +75,7 @@ _NG_CARDIE = """
     name_clash title*
     closest_compatible subclass wordnet_distance wordnet_sense paranum pro_resolve* rule_resolve
 """
+
 _BENGTSON_ROTH = """
     kind_pair
     head_match exact_match head_substring modifiers_match alias
@@ -87,11 +83,13 @@ _BENGTSON_ROTH = """
     apposition same_sentence compatible_between
     anaphoricity modifier_names aligned_modifiers memorised_rate wordnet_class class_pair
 """
+
 _LUO = """
     exact_match left_substring right_substring acronym_match edit_dist memorised_strings
     capitalised_difference token_dist sent_dist gap_dist pos_pair apposition count_pair
     gender_pair number_pair possessive reflexive
 """
+
 _PRONOUN = "strict_gender compatible_gender strict_number number dist hobbs_distance i_role i_form"
 
 
@@ -118,7 +116,7 @@ def bengtson_roth_features() -> tuple[Feature, ...]:
 def luo_features() -> tuple[Feature, ...]:
     """The 17 basic features of Luo et al. (2004), without the conjunctions that they add.
 
-    They compare the strings only of phrases that are no pronouns, and we compare all.
+    They compare the strings only of mentions that are no pronouns, and we compare all.
     """
     return get_features(*_LUO.split())
 
@@ -129,6 +127,3 @@ def pronoun_features() -> tuple[Feature, ...]:
     Our roles are finer than the usual three of subject, object and prepositional phrase.
     """
     return get_features(*_PRONOUN.split())
-
-
-# MERGED features

@@ -1,41 +1,11 @@
-"""What a noun's company in unlabelled text says of it: what it can do, and what it is like.
+"""Semantic features from a noun's company: its role in the sentence, and its habits in a corpus.
 
-Ng's (2007) semantic class induction: from *Ada, the luthier*, a luthier is a person.
+Most start from the *slot* that a mention fills: *the wine* is the patient of *pour* in *the wine
+was poured*. Slots are read off the dependency tree, with passives undone. The papers on semantic
+roles run a role labeller, and we do not, so every active subject counts as an agent, even in *the
+glass broke*.
 
-The paper types the names with an entity recogniser, and gives the induced class to a supervised
-classifier along with other evidence. We type them with `semantic_class`, and compare the induced
-classes directly. A name of no type votes for "other" in the paper. Here it has no vote, since it is
-often just a name that we do not know.
-
-Bean & Riloff's (2004) contextual roles: whoever is *kidnapped* may later be *released*.
-
-Resolutions that are too easy to get wrong need no labels, and teach which *caseframes* (our slots)
-and nouns go together.
-
-Departures: the paper's caseframes are extraction patterns, and ours come from dependencies. It has
-seven syntactic kinds of easy case, of which we keep two. It matches names loosely, and trusts a
-repeated definite phrase only if that needs no antecedent, as *the FBI* does. Its caseframes also
-expect pronouns and semantic classes. It combines the evidence by Dempster-Shafer theory, which we
-leave to the learner.
-
-Ji, Westbrook & Grishman's (2005) idea: judge two phrases by their relations to other phrases.
-
-*The mayor of Oslo* is unlikely to be *the mayor of Rome* (rule 1) or *a visitor to Oslo* (rule 2),
-but likely to be *Oslo's leader* (rule 3).
-
-The paper takes ACE's relations from an extractor, keeps rules 1 and 3 only for the types where they
-prove 70% reliable, and rescores the links of a first resolver. We derive relations from
-dependencies: their type is a preposition or a verb. The partners count as coreferent if they have
-the same head noun, and the rules are plain features, for every type.
-
-Semantic roles, derived from dependencies (see `slots`) where the papers run a role labeller.
-
-The slot that a phrase fills: *the wine* is the patient of *pour* in *the wine was poured*.
-
-Slots are read off the dependency tree, with passives undone. No role labeller is involved, so
-every active subject counts as an agent, even in *the glass broke*.
-
-Verb bias, which lesson 02 meets as a preference, as a feature for a learner to weigh.
+The definitions have not been checked against Dagan & Itai (1990), Lin (1998) or Versley (2007).
 """
 
 from collections import Counter, defaultdict
@@ -58,7 +28,7 @@ from coreflib.language.dependencies import Dependencies, main_relation
 from coreflib.learning.arrays import Array
 from coreflib.learning.instances import Statistic, TrainingText
 
-# MERGED features.semantic.slots
+# Semantic roles
 
 _ROLES = {
     "nsubj": "agent",
@@ -69,6 +39,59 @@ _ROLES = {
     "nmod:poss": "of",  # the ship's captain is the captain of the ship
     "compound": "of",
 }
+
+_RANKS = {"agent": 2, "patient": 1}
+
+
+@feature("semantic", "Kong et al. 2009")
+def i_semantic_role(pairs: Pairs) -> Array:
+    """By its dependencies, the antecedent is an agent (2), a patient (1) or neither (0).
+
+    The order is the paper's, but its features only ask whether the antecedent is an agent, and
+    whether of the main verb. Its ranking of a sentence's pronouns is left out.
+    """
+    slots = pairs.shared(_slots_in)
+    return pairs.antecedent(lambda phrase: _RANKS.get(slots[phrase.head].role, 0))
+
+
+@feature("semantic", "after Kong et al. 2009")
+def j_semantic_role(pairs: Pairs) -> Array:
+    """By its dependencies, the anaphor is an agent (2), a patient (1) or neither (0)."""
+    slots = pairs.shared(_slots_in)
+    return pairs.anaphor(lambda phrase: _RANKS.get(slots[phrase.head].role, 0))
+
+
+@feature("semantic", "Kong et al. 2009")
+def same_predicate(pairs: Pairs) -> Array:
+    """By their dependencies, both fill roles of the very same word, so they rarely corefer."""
+    slots = pairs.shared(_slots_in)
+    return pairs.same(lambda phrase: slots[phrase.head].position)
+
+
+@feature("semantic", "Ponzetto & Strube 2006")
+def same_semantic_role(pairs: Pairs) -> Array:
+    """By their dependencies, both have the same role (1), and of the same lemma too (2).
+
+    The paper gives the learner each phrase's labelled (role, predicate) pairs as they are. Our
+    features are numbers, so we compare them, which the paper tried and found worse.
+    """
+    slots = pairs.shared(_slots_in)
+    same_role = pairs.same(lambda phrase: slots[phrase.head].role)
+    return same_role.astype(int) + pairs.same(lambda phrase: slots[phrase.head].frame)
+
+
+@feature("semantic")
+def implicit_cause(pairs: Pairs) -> Array:
+    """The anaphor is a subject, and the antecedent's verb makes us expect to hear of it next.
+
+    *Al phoned Bo. He …* favours Al, and *Al criticized Bo. He …* favours Bo. Lesson 02 meets this
+    verb bias as a preference. It follows no one paper, and `is_implicit_cause` states its limits.
+    """
+    return pairs.compare(
+        lambda phrase: phrase,
+        lambda earlier, later: is_implicit_cause(pairs.document, later, earlier),
+        where=(dist(pairs) <= 1) & pairs.anaphor(lambda phrase: phrase.role == "subject"),
+    )
 
 
 class Slot(NamedTuple):
@@ -84,14 +107,14 @@ class Slot(NamedTuple):
         return f"{self.role} {self.predicate}".strip()
 
 
-def slot(syntax: Dependencies, head: int) -> Slot:
-    """The slot of the phrase with this head. A later conjunct or apposition shares the first's."""
+def _slot(syntax: Dependencies, head: int) -> Slot:
+    """The slot of the mention with this head. A later conjunct or apposition shares the first's."""
     token = syntax.tokens[head]
     if token.governor is None or syntax.is_clause(head):
         return Slot()
     governor = syntax.tokens[token.governor]
     if token.relation in ("conj", "appos"):
-        return slot(syntax, token.governor) if syntax.is_nominal(token.governor) else Slot()
+        return _slot(syntax, token.governor) if syntax.is_nominal(token.governor) else Slot()
     role = _ROLES.get(token.relation, "")
     if token.relation == "nsubj" and syntax.dependents(token.governor, "cop"):
         role = "patient"  # being red is not something that one does
@@ -102,18 +125,74 @@ def slot(syntax: Dependencies, head: int) -> Slot:
     return Slot(role, (governor.lemma or governor.word).lower(), token.governor) if role else Slot()
 
 
-def slots_by_head(document: Document, phrases: Iterable[NounPhrase]) -> dict[int, Slot]:
-    """The slot of each phrase, by the position of its head."""
+def _slots_by_head(document: Document, phrases: Iterable[NounPhrase]) -> dict[int, Slot]:
+    """The slot of each mention, by the position of its head."""
     syntax = Dependencies(document)
-    return {phrase.head: slot(syntax, phrase.head) for phrase in phrases}
+    return {phrase.head: _slot(syntax, phrase.head) for phrase in phrases}
 
 
-def slots_in(pairs: Pairs) -> dict[int, Slot]:
-    """`slots_by_head` in the form that `Pairs.shared` takes."""
-    return slots_by_head(pairs.document, pairs.phrases)
+def _slots_in(pairs: Pairs) -> dict[int, Slot]:
+    return _slots_by_head(pairs.document, pairs.phrases)
 
 
-# MERGED features.semantic.distribution
+# Relations
+
+Relations = frozenset[tuple[str, str]]  # each a type, and the partner's head noun
+
+
+@feature("semantic", "Ji et al. 2005")
+def relation_match(pairs: Pairs) -> Array:
+    """By their dependencies, both have the same relation to the same partner (rule 3).
+
+    Ji, Westbrook & Grishman (2005) judge two mentions by their relations to other mentions. *The
+    mayor of Oslo* is unlikely to be *the mayor of Rome* (rule 1) or *a visitor to Oslo* (rule 2),
+    but likely to be *Oslo's leader* (rule 3).
+
+    The paper takes ACE's relations from an extractor, keeps rules 1 and 3 only for the types where
+    they prove 70% reliable, and rescores the links of a first resolver. We derive relations from
+    dependencies: their type is a preposition or a verb. The partners count as coreferent if they
+    have the same head noun, and the rules are plain features, for every type.
+    """
+    return pairs.shared(_verdicts) > 0
+
+
+@feature("semantic", "Ji et al. 2005")
+def relation_clash(pairs: Pairs) -> Array:
+    """By their dependencies, they share a relation or a partner, never both (rules 1 and 2)."""
+    return pairs.shared(_verdicts) < 0
+
+
+def _verdicts(pairs: Pairs) -> Array:
+    found = _relations(Dependencies(pairs.document))
+    related = pairs.both(lambda phrase: phrase.head in found)
+    return pairs.compare(lambda phrase: found.get(phrase.head), _verdict, where=related)
+
+
+def _verdict(one: Relations, other: Relations) -> int:
+    if one & other:
+        return 1
+    return -any(a[0] == b[0] or a[1] == b[1] for a in one for b in other)
+
+
+def _relations(syntax: Dependencies) -> dict[int, Relations]:
+    """The relations between nouns, by the position of each. A type ends in ← for the second."""
+    nouns = {at: t.lemma.lower() for at, t in enumerate(syntax.tokens) if t.tag.startswith("NN")}
+    slots = {at: _slot(syntax, at) for at in nouns if syntax.tokens[at].relation != "compound"}
+    agents = {each.position: at for at, each in slots.items() if each.role == "agent"}
+    found = defaultdict(set)
+    for second, (role, predicate, position) in slots.items():
+        if position in nouns and role not in ("agent", "patient"):
+            first, kind = position, role  # the mayor of Oslo
+        elif position in agents and role != "agent":
+            first, kind = agents[position], f"{predicate} {role}"  # Ada works for Acme
+        else:
+            continue
+        found[first].add((kind, nouns[second]))
+        found[second].add((f"{kind} ←", nouns[first]))
+    return {position: frozenset(each) for position, each in found.items()}
+
+
+# Selectional preferences and distributional similarity
 
 _ADJECTIVE, _NO_SLOT = "adjective", "none"
 
@@ -133,7 +212,7 @@ class NounContexts(Statistic):
             for at in (at for at, token in enumerate(tokens) if token.tag.startswith("NN")):
                 adjectives = [tokens[each].lemma.lower() for each in syntax.dependents(at, "amod")]
                 contexts = counts[tokens[at].lemma.lower()]
-                contexts[slot(syntax, at).frame or _NO_SLOT] += 1
+                contexts[_slot(syntax, at).frame or _NO_SLOT] += 1
                 contexts.update(f"{_ADJECTIVE} {each}" for each in adjectives)
         return cls({word: dict(contexts) for word, contexts in counts.items()})
 
@@ -213,7 +292,7 @@ def distributional_similarity(pairs: Pairs, contexts: NounContexts) -> Array:
 
 
 def _in_pronouns_slot(pairs: Pairs, measure: Callable[[str, str], float]) -> Array:
-    slots = pairs.shared(slots_in)
+    slots = pairs.shared(_slots_in)
     return pairs.compare(
         lambda phrase: (noun(phrase), slots[phrase.head].frame),
         lambda i, j: measure(i[0], j[1]),
@@ -221,7 +300,7 @@ def _in_pronouns_slot(pairs: Pairs, measure: Callable[[str, str], float]) -> Arr
     )
 
 
-# MERGED features.semantic.induced_classes
+# Induced classes
 
 _MAJORITY = 0.7
 _PEOPLE = {"male": "person", "female": "person"}
@@ -229,7 +308,13 @@ _PEOPLE = {"male": "person", "female": "person"}
 
 @dataclass(frozen=True, eq=False, repr=False)
 class InducedClasses(Statistic):
-    """The class of each noun that has one."""
+    """Ng's (2007) semantic class induction: from *Ada, the luthier*, a luthier is a person.
+
+    The paper types the names with an entity recogniser, and gives the induced class to a supervised
+    classifier along with other evidence. We type them with `semantic_class`, and compare the
+    induced classes directly. A name of no type votes for "other" in the paper. Here it has no vote,
+    since it is often just a name that we do not know.
+    """
 
     classes: dict[str, str]
 
@@ -241,14 +326,8 @@ class InducedClasses(Statistic):
             for name, lemma in _appositions(text.document):
                 if kind := _class_of_name(name):
                     votes[lemma][kind] += 1
-        return cls(
-            {
-                noun: kind
-                for noun, counts in votes.items()
-                for kind, count in counts.items()
-                if count / counts.total() > _MAJORITY
-            }
-        )
+        best = {word: counts.most_common(1)[0] for word, counts in votes.items()}
+        return cls({w: kind for w, (kind, n) in best.items() if n / votes[w].total() > _MAJORITY})
 
     def class_of(self, phrase: NounPhrase) -> str | None:
         """A noun's induced class, a name's own, or person for the likes of *she*."""
@@ -282,14 +361,25 @@ def _appositions(document: Document) -> Iterator[tuple[NounPhrase, str]]:
     return ((name, nouns[name.mention]) for name in describe(document, nouns))
 
 
-# MERGED features.semantic.contextual_roles
+# Contextual roles
 
 Table = dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ContextualRoles(Statistic):
-    """For each caseframe, our confidence in the caseframes and the nouns that go with it."""
+    """Bean & Riloff's (2004) contextual roles: whoever is *kidnapped* may later be *released*.
+
+    Resolutions that are too easy to get wrong need no labels, and teach which *caseframes* (our
+    slots) and nouns go together. For each caseframe, the `network` has our confidence in other
+    caseframes, and `expectations` in nouns.
+
+    Departures: the paper's caseframes are extraction patterns, and ours come from dependencies. It
+    has seven syntactic kinds of easy case, of which we keep two. It matches names loosely, and
+    trusts a repeated definite phrase only if that needs no antecedent, as *the FBI* does. Its
+    caseframes also expect pronouns and semantic classes. It combines the evidence by
+    Dempster-Shafer theory, which we leave to the learner.
+    """
 
     network: Table
     expectations: Table
@@ -300,7 +390,7 @@ class ContextualRoles(Statistic):
         frames: Counter[tuple[str, str]] = Counter()
         nouns: Counter[tuple[str, str]] = Counter()
         for text in texts:
-            slots = slots_by_head(text.document, text.phrases)
+            slots = _slots_by_head(text.document, text.phrases)
             nouns.update((slots[phrase.head].frame, noun(phrase)) for phrase in text.phrases)
             for pair in easy_resolutions(text):
                 for one, other in (pair, pair[::-1]):
@@ -312,7 +402,7 @@ class ContextualRoles(Statistic):
 @feature("semantic", "Bean & Riloff 2004", statistic=ContextualRoles)
 def caseframe_network(pairs: Pairs, roles: ContextualRoles) -> Array:
     """The confidence that the two phrases' caseframes go together in easy resolutions."""
-    slots = pairs.shared(slots_in)
+    slots = pairs.shared(_slots_in)
 
     def frame(phrase: NounPhrase) -> str:
         return slots[phrase.head].frame
@@ -324,7 +414,7 @@ def caseframe_network(pairs: Pairs, roles: ContextualRoles) -> Array:
 @feature("semantic", "Bean & Riloff 2004", statistic=ContextualRoles)
 def lexical_expectation(pairs: Pairs, roles: ContextualRoles) -> Array:
     """The confidence that either phrase's caseframe expects the other's head noun."""
-    slots = pairs.shared(slots_in)
+    slots = pairs.shared(_slots_in)
     expected = [roles.expectations.get(slots[phrase.head].frame, {}) for phrase in pairs.phrases]
     nouns = [noun(phrase) for phrase in pairs.phrases]
     indices = index_pairs(pairs)
@@ -379,110 +469,3 @@ def associations(counts: Counter[tuple[str, str]]) -> Table:
 def _entropy(*counts: int) -> float:
     """The entropy of the counts' distribution, times their sum."""
     return -sum(count * log(count / sum(counts)) for count in counts if count)
-
-
-# MERGED features.semantic.relations
-
-Relations = frozenset[tuple[str, str]]
-"""Each of a phrase's relations, as its type and the partner's head noun."""
-
-
-@feature("semantic", "Ji et al. 2005")
-def relation_match(pairs: Pairs) -> Array:
-    """By their dependencies, both have the same relation to the same partner (rule 3)."""
-    return pairs.shared(_verdicts) > 0
-
-
-@feature("semantic", "Ji et al. 2005")
-def relation_clash(pairs: Pairs) -> Array:
-    """By their dependencies, they share a relation or a partner, never both (rules 1 and 2)."""
-    return pairs.shared(_verdicts) < 0
-
-
-def _verdicts(pairs: Pairs) -> Array:
-    found = relations(Dependencies(pairs.document))
-    related = pairs.both(lambda phrase: phrase.head in found)
-    return pairs.compare(lambda phrase: found.get(phrase.head), _verdict, where=related)
-
-
-def _verdict(one: Relations, other: Relations) -> int:
-    if one & other:
-        return 1
-    return -any(a[0] == b[0] or a[1] == b[1] for a in one for b in other)
-
-
-def relations(syntax: Dependencies) -> dict[int, Relations]:
-    """The relations between nouns, by the position of each. A type ends in ← for the second."""
-    nouns = {at: t.lemma.lower() for at, t in enumerate(syntax.tokens) if t.tag.startswith("NN")}
-    slots = {at: slot(syntax, at) for at in nouns if syntax.tokens[at].relation != "compound"}
-    agents = {each.position: at for at, each in slots.items() if each.role == "agent"}
-    found = defaultdict(set)
-    for second, (role, predicate, position) in slots.items():
-        if position in nouns and role not in ("agent", "patient"):
-            first, kind = position, role  # the mayor of Oslo
-        elif position in agents and role != "agent":
-            first, kind = agents[position], f"{predicate} {role}"  # Ada works for Acme
-        else:
-            continue
-        found[first].add((kind, nouns[second]))
-        found[second].add((f"{kind} ←", nouns[first]))
-    return {position: frozenset(each) for position, each in found.items()}
-
-
-# MERGED features.semantic.roles
-
-_RANKS = {"agent": 2, "patient": 1}
-
-
-@feature("semantic", "Kong et al. 2009")
-def i_semantic_role(pairs: Pairs) -> Array:
-    """By its dependencies, the antecedent is an agent (2), a patient (1) or neither (0).
-
-    The order is the paper's, but its features only ask whether the antecedent is an agent, and
-    whether of the main verb. Its ranking of a sentence's pronouns is left out.
-    """
-    slots = pairs.shared(slots_in)
-    return pairs.antecedent(lambda phrase: _RANKS.get(slots[phrase.head].role, 0))
-
-
-@feature("semantic", "after Kong et al. 2009")
-def j_semantic_role(pairs: Pairs) -> Array:
-    """By its dependencies, the anaphor is an agent (2), a patient (1) or neither (0)."""
-    slots = pairs.shared(slots_in)
-    return pairs.anaphor(lambda phrase: _RANKS.get(slots[phrase.head].role, 0))
-
-
-@feature("semantic", "Kong et al. 2009")
-def same_predicate(pairs: Pairs) -> Array:
-    """By their dependencies, both fill roles of the very same word, so they rarely corefer."""
-    slots = pairs.shared(slots_in)
-    return pairs.same(lambda phrase: slots[phrase.head].position)
-
-
-@feature("semantic", "Ponzetto & Strube 2006")
-def same_semantic_role(pairs: Pairs) -> Array:
-    """By their dependencies, both have the same role (1), and of the same lemma too (2).
-
-    The paper gives the learner each phrase's labelled (role, predicate) pairs as they are. Our
-    features are numbers, so we compare them, which the paper tried and found worse.
-    """
-    slots = pairs.shared(slots_in)
-    same_role = pairs.same(lambda phrase: slots[phrase.head].role)
-    return same_role.astype(int) + pairs.same(lambda phrase: slots[phrase.head].frame)
-
-
-# MERGED features.semantic.verb_bias
-
-
-@feature("semantic")
-def implicit_cause(pairs: Pairs) -> Array:
-    """The anaphor is a subject, and the antecedent's verb makes us expect to hear of it next.
-
-    *Al phoned Bo. He …* favours Al, and *Al criticized Bo. He …* favours Bo. This follows no one
-    paper, and `is_implicit_cause` states its limits.
-    """
-    return pairs.compare(
-        lambda phrase: phrase,
-        lambda earlier, later: is_implicit_cause(pairs.document, later, earlier),
-        where=(dist(pairs) <= 1) & pairs.anaphor(lambda phrase: phrase.role == "subject"),
-    )

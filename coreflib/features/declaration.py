@@ -1,16 +1,18 @@
-"""Declaring a feature, and computing a list of them.
+"""How a feature is declared, and how a list of them becomes a matrix.
 
-Many pairs of phrases at once, so that a feature is one array operation and not a loop.
+A feature is a function that takes all of a document's `Pairs` at once and returns a number for
+each, so that it is one array operation and not a loop. `@feature` gives it its family and its
+paper, and `feature_matrix` makes it a column of X.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from coreflib.document import Document
+from coreflib.document import Document, Sentence
 from coreflib.errors import CoreflibError
 from coreflib.language import NounPhrase
 from coreflib.learning.arrays import Array, numbered
@@ -22,18 +24,19 @@ from coreflib.learning.instances import (
 )
 from coreflib.runtime import collector_paused, fingerprint, remembered
 
-# MERGED features.pairs
-
 Fact = Callable[[NounPhrase], Any]
 Filter = Callable[["Pairs"], Array]
 Result = TypeVar("Result")
+
+UNKNOWN = 0.5
+"""The middle value of a feature that can be false (0), unknown or true (1)."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Pairs:
     """Pair k is `phrases[antecedents[k]]` with the later `phrases[anaphors[k]]`.
 
-    Each method takes a function of one phrase, calls it once for each phrase, and returns an
+    Each method takes a function of one mention, calls it once for each mention, and returns an
     array with one value for each pair.
     """
 
@@ -59,7 +62,7 @@ class Pairs:
         window: int | None,
         pair_filter: Filter | None = None,
     ) -> Self:
-        """Each phrase with the `window` before it, and with the last ten that share its head.
+        """Each mention with the `window` before it, and with the last ten that share its head.
 
         All pairs, which `window=None` gives, grow with the square of the document's length.
         """
@@ -67,15 +70,15 @@ class Pairs:
         return pairs.subset(pairs.passing(pair_filter))
 
     def antecedent(self, fact: Fact) -> Array:
-        """A fact about the earlier phrase."""
+        """A fact about the earlier mention."""
         return np.array([fact(phrase) for phrase in self.phrases])[self.antecedents]
 
     def anaphor(self, fact: Fact) -> Array:
-        """A fact about the later phrase."""
+        """A fact about the later mention."""
         return np.array([fact(phrase) for phrase in self.phrases])[self.anaphors]
 
     def both(self, test: Fact) -> Array:
-        """Whether both phrases pass a test."""
+        """Whether both mentions pass a test."""
         passes = np.array([bool(test(phrase)) for phrase in self.phrases], dtype=bool)
         return passes[self.antecedents] & passes[self.anaphors]
 
@@ -116,7 +119,7 @@ class Pairs:
         return self._results[analyse]
 
     def labels(self, entities: Sequence[Hashable | None]) -> Array:
-        """For training: whether each pair corefers, given each phrase's entity or None."""
+        """For training: whether each pair corefers, given each mention's entity or None."""
         entity_of = dict(zip(map(id, self.phrases), entities, strict=True))
         return self.same(lambda phrase: entity_of[id(phrase)]).astype(bool)
 
@@ -140,29 +143,6 @@ class Pairs:
 
     def __repr__(self) -> str:
         return f"<{len(self)} pairs of {len(self.phrases)} phrases>"
-
-
-def index_pairs(pairs: Pairs) -> Iterator[tuple[int, int]]:
-    """Each (antecedent, anaphor), for what has to be done one pair at a time."""
-    return zip(pairs.antecedents.tolist(), pairs.anaphors.tolist(), strict=True)
-
-
-def each_pair(pairs: Pairs, where: Array, value: Callable[[int, int], float]) -> Array:
-    """`value(antecedent, anaphor)` for the pairs in a mask, and 0 for the others."""
-    values = np.zeros(len(pairs))
-    with collector_paused():
-        chosen = pairs.antecedents[where].tolist(), pairs.anaphors[where].tolist()
-        values[where] = list(map(value, *chosen))
-    return values
-
-
-# MERGED features.statistics
-
-
-# MERGED features.declaration
-
-UNKNOWN = 0.5
-"""The middle value of a feature that can be false (0), unknown or true (1)."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -251,6 +231,23 @@ def feature_matrix(
     return matrix
 
 
+# Helpers for writing features
+
+
+def index_pairs(pairs: Pairs) -> Iterator[tuple[int, int]]:
+    """Each (antecedent, anaphor), for what has to be done one pair at a time."""
+    return zip(pairs.antecedents.tolist(), pairs.anaphors.tolist(), strict=True)
+
+
+def each_pair(pairs: Pairs, where: Array, value: Callable[[int, int], float]) -> Array:
+    """`value(antecedent, anaphor)` for the pairs in a mask, and 0 for the others."""
+    values = np.zeros(len(pairs))
+    with collector_paused():
+        chosen = pairs.antecedents[where].tolist(), pairs.anaphors[where].tolist()
+        values[where] = list(map(value, *chosen))
+    return values
+
+
 def pair_code(
     pairs: Pairs, fact: Callable[[NounPhrase], Hashable], values: Sequence[Hashable]
 ) -> Array:
@@ -258,3 +255,27 @@ def pair_code(
     index = {value: code for code, value in enumerate(values)}
     codes = np.array([index.get(fact(phrase), len(values) - 1) for phrase in pairs.phrases])
     return len(values) * codes[pairs.antecedents] + codes[pairs.anaphors]
+
+
+_STEPS = (1, 2, 3, 4, 5, 8, 16, 32, 64, 128)
+
+
+def quantised(counts: Array) -> Array:
+    """0 to 4 as they are, then 5 for up to 7, and one more for each doubling up to 128.
+
+    Luo et al. quantise their counts too, but these steps are ours.
+    """
+    return np.digitize(counts, _STEPS)
+
+
+class _ReadOnce(Sentence):
+    @cached_property
+    def tree(self) -> Any:
+        return super().tree
+
+
+def with_kept_trees(pairs: Pairs) -> Document:
+    """The document, but reading each tree only once: that costs more than most uses of it."""
+    names = [field.name for field in fields(Sentence)]
+    kept = (_ReadOnce(*(getattr(s, name) for name in names)) for s in pairs.document.sentences)
+    return replace(pairs.document, sentences=tuple(kept))

@@ -1,56 +1,22 @@
-"""Discourse features: how far apart two phrases are, and how prominent each is.
+"""Discourse features: how far apart two mentions are, who says them, and how prominent each is.
 
-Discourse features about who is speaking, without which *I* and *you* cannot be resolved.
-
-Iida, Inui & Matsumoto (2009): learn which phrases a reader keeps in mind.
-
-Their dynamic *cache* holds a few candidates. After each sentence a ranker orders the cache together
-with that sentence's phrases, and only the best stay. It is a ranking SVM, trained to put the
-phrases that a pronoun will take up above those that none will.
-
-Departures: the paper treats Japanese zero pronouns, and we third-person pronouns, with clues to
-suit. It trains on all earlier phrases, and we on those of the last three sentences. When a pronoun
-takes up a phrase, the paper makes that phrase recent again, whereas here the pronoun competes in
-its place. The rank is a feature, where the paper drops whatever has left the cache. Its static
-cache is left out.
-
-Which earlier discourse units a phrase can reach, by two theories of a text's structure.
-
-Both read `Document.discourse_units`. GUM's are drawn by people, so a result that uses them has
-help that no raw text offers, and must say so.
-
-**The focus stack** (Grosz & Sidner 1986). A digression pushes a focus space, and its end pops it.
-Only what is in a space on the stack is accessible. Their segments follow a speaker's intentions,
-which no corpus here marks. So each satellite is a segment, and equal nuclei share one.
-
-**Veins Theory** (Cristea, Ide & Romary 1998). A span's *head* is its most important units, and a
-unit's *vein* is those needed to understand it. Its *domain of referential accessibility* is the
-part of its vein up to itself. Unlike the stack, this lets a nucleus see a satellite that came
-first. The rules are for binary trees: we join one unit at a time to its parent, in the order of
-attachment, and the nearer first in a tie. The paper's indirect references are left out.
-
-Pair filters that keep a pronoun from the parts of a discourse that are closed to it.
-
-Ng's survey (2010, section 4) reports that Tetreault (2005) did this in his rule-based resolvers,
-and suggests trying it in a learned one. Here it is as a `pair_filter`. We could not check the
-thesis, and `features/accessibility.py` says how we read the two theories. Only a third-person
-pronoun is restricted, as a name or a description can reach much further back.
-
-Both are declared like features, so that an evaluation reports the manual trees that they read.
+The last four ask which earlier discourse units a mention can reach, by two theories of a text's
+structure. They read `Document.discourse_units`. GUM's are drawn by people, so a result that uses
+them has help that no raw text offers, and must say so.
 """
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from math import log1p
-from typing import ClassVar, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from sklearn.svm import LinearSVC
 
 from coreflib.document import DiscourseUnit, Document
 from coreflib.errors import CoreflibError, MissingResource
-from coreflib.features.declaration import Fact, Pairs, each_pair, feature
+from coreflib.features.declaration import Fact, Pairs, each_pair, feature, quantised
 from coreflib.features.soon import dist
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import is_main_subject
@@ -59,18 +25,6 @@ from coreflib.language.noun_phrases import without_determiner
 from coreflib.language.speakers import Speakers
 from coreflib.learning.arrays import Array, numbered
 from coreflib.learning.instances import Statistic, TrainingText
-
-# MERGED features.discourse
-
-_STEPS = (1, 2, 3, 4, 5, 8, 16, 32, 64, 128)
-
-
-def quantised(counts: Array) -> Array:
-    """0 to 4 as they are, then 5 for up to 7, and one more for each doubling up to 128.
-
-    Luo et al. quantise their counts too, but these steps are ours.
-    """
-    return np.digitize(counts, _STEPS)
 
 
 @feature("discourse", "Bengtson & Roth 2008")
@@ -172,12 +126,7 @@ def _place_in_sentence(pairs: Pairs) -> Array:
     return np.arange(len(sentences)) - sentences.searchsorted(sentences)
 
 
-# MERGED features.speakers
-
-
-def speakers_in(pairs: Pairs) -> Speakers:
-    """Who speaks where, in the form that `Pairs.shared` takes."""
-    return Speakers(pairs.document)
+# Speakers, without whom "I" and "you" cannot be resolved
 
 
 @feature("discourse", "Lee et al. 2013")
@@ -198,49 +147,63 @@ def same_participant(pairs: Pairs) -> Array:
 def names_speaker(pairs: Pairs) -> Array:
     """One is inside a quotation that is credited to the other, as in *Al said, "I won"*."""
     speakers = pairs.shared(speakers_in)
-
-    def credited(phrase: NounPhrase) -> int | None:
-        return speakers.voice(phrase).credited_to
-
-    def head(phrase: NounPhrase) -> int:
-        return phrase.head
-
-    return pairs.same(head, credited) | pairs.same(credited, head)
+    credited = {phrase.mention: speakers.voice(phrase).credited_to for phrase in pairs.phrases}
+    facts = (lambda phrase: phrase.head), (lambda phrase: credited[phrase.mention])
+    return pairs.same(*facts) | pairs.same(*facts[::-1])
 
 
-# MERGED features.salience
+def speakers_in(pairs: Pairs) -> Speakers:
+    """Who speaks where, in the form that `Pairs.shared` takes."""
+    return Speakers(pairs.document)
+
+
+# Salience
 
 _CACHE_SIZE = 10
 _TRAINING_SENTENCES = 3
-_CLUES = (*ROLES, "pronoun", "name", "third person", "animate", "refers", "main clause")
-_CLUES += ("first sentence", "earlier mentions", "age")
+_WEIGHTS = (*ROLES, "pronoun", "name", "third person", "animate", "refers", "main clause")
+_WEIGHTS += ("first sentence", "earlier mentions", "age")  # one for each column of _Salience
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SalienceRanker(Statistic):
-    """A weight for each clue to a phrase's salience."""
+    """Iida, Inui & Matsumoto (2009): learn which mentions a reader keeps in mind.
 
-    reads_labels: ClassVar[bool] = True
+    Their dynamic *cache* holds a few candidates. After each sentence a ranker orders the cache
+    together with that sentence's mentions, and only the best stay. It is a ranking SVM, trained to
+    put the mentions that a pronoun will take up above those that none will.
+
+    Departures: the paper treats Japanese zero pronouns, and we third-person pronouns, with features
+    to suit. It trains on all earlier mentions, and we on those of the last three sentences. When a
+    pronoun takes up a mention, the paper makes that mention recent again, whereas here the pronoun
+    competes in its place. The rank is a feature, where the paper drops whatever has left the cache.
+    Its static cache is left out.
+    """
+
+    reads_labels = True
     weights: dict[str, float]
 
     @classmethod
     def fit(cls, texts: Sequence[TrainingText]) -> Self:
         differences = [each for text in texts for each in _preferences(text)]
         if sum(map(len, differences)) < 2:
-            return cls(dict.fromkeys(_CLUES, 0.0))
+            return cls(dict.fromkeys(_WEIGHTS, 0.0))
         # To rank is to classify differences. Every other one is turned round, to make two classes.
-        rows = np.vstack(differences)
-        signs = np.resize([1, -1], len(rows))
-        ranker = LinearSVC(fit_intercept=False, dual=False).fit(rows * signs[:, None], signs)
-        return cls(dict(zip(_CLUES, ranker.coef_[0].tolist(), strict=True)))
+        X = np.vstack(differences)
+        signs = np.resize([1, -1], len(X))
+        ranker = LinearSVC(fit_intercept=False, dual=False).fit(X * signs[:, None], signs)
+        return cls(dict(zip(_WEIGHTS, ranker.coef_[0].tolist(), strict=True)))
 
     def caches(self, document: Document, phrases: Sequence[NounPhrase]) -> list[list[int]]:
-        """The phrases in the cache as each sentence begins, best first, and the later in a tie."""
-        clues, weights = _Clues(document, phrases), np.array([self.weights[c] for c in _CLUES])
+        """The mentions in the cache as each sentence begins, best first, and the later in a tie."""
+        salience, weights = (
+            _Salience(document, phrases),
+            np.array([self.weights[c] for c in _WEIGHTS]),
+        )
         caches: list[list[int]] = [[]]
-        for sentence, fresh in enumerate(clues.by_sentence):
+        for sentence, fresh in enumerate(salience.by_sentence):
             rivals = sorted([*caches[-1], *fresh], reverse=True)
-            scores = (clues.after(sentence, rivals) @ weights).round(9)
+            scores = (salience.after(sentence, rivals) @ weights).round(9)
             caches.append([rivals[at] for at in np.argsort(-scores, kind="stable")[:_CACHE_SIZE]])
         return caches
 
@@ -258,11 +221,13 @@ def salience_rank(pairs: Pairs, ranker: SalienceRanker) -> Array:
     return each_pair(pairs, apart, lambda i, j: seen_from[j].get(i, _CACHE_SIZE + 1))
 
 
-class _Clues:
+class _Salience:
+    """The features of each mention's salience. Only its age changes as the text goes on."""
+
     def __init__(self, document: Document, phrases: Sequence[NounPhrase]) -> None:
         self.by_sentence: list[list[int]] = [[] for _ in document.sentences]
         self.sentences = np.array([phrase.sentence for phrase in phrases], dtype=int)
-        self.lasting = np.zeros((len(phrases), len(_CLUES) - 1))
+        self.lasting = np.zeros((len(phrases), len(_WEIGHTS) - 1))
         seen: Counter[str] = Counter()
         for index, phrase in enumerate(phrases):
             self.by_sentence[phrase.sentence].append(index)
@@ -280,24 +245,24 @@ class _Clues:
             seen[phrase.head_lemma] += 1
 
     def after(self, sentence: int, indices: list[int]) -> Array:
-        """A row for each of these phrases, as they stand at the end of a sentence."""
+        """A row for each of these mentions, as they stand at the end of a sentence."""
         return np.column_stack([self.lasting[indices], sentence - self.sentences[indices]])
 
 
 def _preferences(text: TrainingText) -> Iterator[Array]:
-    """After each sentence, a phrase that a pronoun will take up, less each of its rivals."""
-    clues, awaited = _Clues(text.document, text.phrases), _pronoun_sentences(text)
-    for sentence in range(len(clues.by_sentence)):
-        recent = clues.by_sentence[max(0, sentence + 1 - _TRAINING_SENTENCES) : sentence + 1]
+    """After each sentence, a mention that a pronoun will take up, less each of its rivals."""
+    salience, awaited = _Salience(text.document, text.phrases), _pronoun_sentences(text)
+    for sentence in range(len(salience.by_sentence)):
+        recent = salience.by_sentence[max(0, sentence + 1 - _TRAINING_SENTENCES) : sentence + 1]
         rivals = [index for in_sentence in recent for index in in_sentence]
         stays = np.array([awaited.get(index, 0) > sentence for index in rivals], dtype=bool)
         if stays.any():
-            rows = clues.after(sentence, rivals)
+            rows = salience.after(sentence, rivals)
             yield from (row - rows[~stays] for row in rows[stays])
 
 
 def _pronoun_sentences(text: TrainingText) -> dict[int, int]:
-    """For each phrase whose entity is next mentioned by a pronoun, that pronoun's sentence."""
+    """For each mention whose entity is next mentioned by a pronoun, that pronoun's sentence."""
     latest: dict[Hashable, int] = {}
     found = {}
     for index, (phrase, entity) in enumerate(zip(text.phrases, text.entities, strict=True)):
@@ -308,9 +273,7 @@ def _pronoun_sentences(text: TrainingText) -> dict[int, int]:
     return found
 
 
-# MERGED features.accessibility
-
-Units = Sequence[DiscourseUnit]
+# Accessibility
 
 
 @feature("discourse", "Grosz & Sidner 1986", needs="discourse trees")
@@ -325,6 +288,55 @@ def on_vein(pairs: Pairs) -> Array:
     return _reachable(pairs, lambda units: [vein.plain | vein.marked for vein in veins(units)])
 
 
+@feature("discourse", "after Tetreault 2005", needs="discourse trees")
+def pronouns_on_stack(pairs: Pairs) -> Array:
+    """Keep a pronoun's candidates only if they are on Grosz & Sidner's focus stack.
+
+    Ng's survey (2010, section 4) reports that Tetreault (2005) did this in his rule-based
+    resolvers, and suggests trying it in a learned one. Here it is as a `pair_filter`. We could not
+    check the thesis. Only a third-person pronoun is restricted, as a name or a description can
+    reach much further back. This filter and the next are declared like features, so that an
+    evaluation reports the manual trees that they read.
+    """
+    return on_focus_stack(pairs) | ~pairs.anaphor(lambda p: p.is_third_person_pronoun)
+
+
+@feature("discourse", "after Tetreault 2005", needs="discourse trees")
+def pronouns_on_vein(pairs: Pairs) -> Array:
+    """Keep a pronoun's candidates only if they are on its vein."""
+    return on_vein(pairs) | ~pairs.anaphor(lambda p: p.is_third_person_pronoun)
+
+
+Units = Sequence[DiscourseUnit]
+
+
+def _reachable(pairs: Pairs, reach: Callable[[Units], list[frozenset[int]]]) -> Array:
+    units = pairs.document.discourse_units
+    if not units:
+        raise MissingResource(
+            f"{pairs.document.name} has no discourse tree. Use the corpus gum or ontogum, or a "
+            "CoNLL-U file with Discourse= attributes, or leave out on_focus_stack and on_vein."
+        )
+    starts, reachable = [unit.start for unit in units], reach(units)
+    unit_of = np.searchsorted(starts, [phrase.head for phrase in pairs.phrases], "right") - 1
+    both = zip(unit_of[pairs.antecedents].tolist(), unit_of[pairs.anaphors].tolist(), strict=True)
+    return np.array([one <= other and one in reachable[other] for one, other in both], dtype=bool)
+
+
+def focus_stacks(units: Units) -> list[frozenset[int]]:
+    """For each unit, the units of its own segment and of the segments around that.
+
+    For Grosz & Sidner (1986), a digression pushes a focus space, and its end pops it. Only what is
+    in a space on the stack is accessible. Their segments follow a speaker's intentions, which no
+    corpus here marks. So each satellite is a segment, and equal nuclei share one.
+    """
+    found = heads(units)
+    for index in _top_down(units):
+        if (parent := units[index].parent) is not None:
+            found[index] = found[parent] | found[index]
+    return found
+
+
 class Vein(NamedTuple):
     """Units by their index. A marked one is hidden from the satellites that follow a nucleus."""
 
@@ -332,17 +344,15 @@ class Vein(NamedTuple):
     marked: frozenset[int] = frozenset()
 
 
-def heads(units: Units) -> list[frozenset[int]]:
-    """For each unit with all that hangs on it, the head: the unit and the heads of its equals."""
-    found = [frozenset([index]) for index in range(len(units))]
-    for index in reversed(_top_down(units)):
-        if (parent := units[index].parent) is not None and not units[index].is_satellite:
-            found[parent] |= found[index]
-    return found
-
-
 def veins(units: Units) -> list[Vein]:
-    """Each unit's vein, from the root down."""
+    """Each unit's vein, from the root down, by Veins Theory (Cristea, Ide & Romary 1998).
+
+    A span's *head* is its most important units, and a unit's *vein* is those needed to understand
+    it. Its *domain of referential accessibility* is the part of its vein up to itself. Unlike the
+    stack, this lets a nucleus see a satellite that came first. The rules are for binary trees: we
+    join one unit at a time to its parent, in the order of attachment, and the nearer first in a
+    tie. The paper's indirect references are left out.
+    """
     head, dependents = heads(units), _dependents(units)
     found = [Vein(each) for each in head]  # a root's vein is its head
     for nucleus in _top_down(units):
@@ -359,12 +369,12 @@ def veins(units: Units) -> list[Vein]:
     return found
 
 
-def focus_stacks(units: Units) -> list[frozenset[int]]:
-    """For each unit, the units of its own segment and of the segments around that."""
-    found = heads(units)
-    for index in _top_down(units):
-        if (parent := units[index].parent) is not None:
-            found[index] = found[parent] | found[index]
+def heads(units: Units) -> list[frozenset[int]]:
+    """For each unit with all that hangs on it, the head: the unit and the heads of its equals."""
+    found = [frozenset([index]) for index in range(len(units))]
+    for index in reversed(_top_down(units)):
+        if (parent := units[index].parent) is not None and not units[index].is_satellite:
+            found[parent] |= found[index]
     return found
 
 
@@ -390,35 +400,3 @@ def _top_down(units: Units) -> list[int]:
     if len(order) < len(units):
         raise CoreflibError("Each discourse unit must lead, parent by parent, to one with none.")
     return order
-
-
-def _reachable(pairs: Pairs, reach: Callable[[Units], list[frozenset[int]]]) -> Array:
-    units = pairs.document.discourse_units
-    if not units:
-        raise MissingResource(
-            f"{pairs.document.name} has no discourse tree. Use the corpus gum or ontogum, or a "
-            "CoNLL-U file with Discourse= attributes, or leave out on_focus_stack and on_vein."
-        )
-    starts, reachable = [unit.start for unit in units], reach(units)
-    unit_of = np.searchsorted(starts, [phrase.head for phrase in pairs.phrases], "right") - 1
-    both = zip(unit_of[pairs.antecedents].tolist(), unit_of[pairs.anaphors].tolist(), strict=True)
-    return np.array([one <= other and one in reachable[other] for one, other in both], dtype=bool)
-
-
-# MERGED models.discourse_filters
-
-
-@feature("discourse", "after Tetreault 2005", needs="discourse trees")
-def pronouns_on_stack(pairs: Pairs) -> Array:
-    """Keep a pronoun's candidates only if they are on Grosz & Sidner's focus stack."""
-    return on_focus_stack(pairs) | _is_unrestricted(pairs)
-
-
-@feature("discourse", "after Tetreault 2005", needs="discourse trees")
-def pronouns_on_vein(pairs: Pairs) -> Array:
-    """Keep a pronoun's candidates only if they are on its vein."""
-    return on_vein(pairs) | _is_unrestricted(pairs)
-
-
-def _is_unrestricted(pairs: Pairs) -> Array:
-    return ~pairs.anaphor(lambda phrase: phrase.is_third_person_pronoun)

@@ -1,25 +1,7 @@
-"""Memorisation: what the training documents said about these very words.
+"""Other features: what the training documents, a classifier or a rule-based resolver has to say.
 
-Anaphoricity as a feature, which the pair classifier may weigh as it likes.
-
-Anaphoricity as a feature again, this time from patterns that were found in unlabelled text.
-
-Bean & Riloff (1999) call a description *existential* if it needs no antecedent, like *the weather*.
-They built a detector, whose departures are in `anaphoricity/bean_riloff.py`. Giving its verdict to
-a pair classifier is from Ng's survey (2010, section 4), and the three values are our own.
-
-What a learned mention detector thought of each phrase. Any other source is always sure.
-
-What the rule-based resolvers decide, as features: the learner finds out when to believe them.
-
-Each resolver works on the model's own phrases, with its default settings.
-
-What the sieve's chain of the antecedent looks like by the time the anaphor is reached.
-
-These are cluster features that a model of pairs can have, since the sieve builds the clusters
-beforehand. They tell it that *Okafor* is a woman, or that *it* has been the topic for a while.
-
-Filters, which take unlikely pairs away before a classifier sees them.
+Each is a verdict that the learner may weigh as it likes, and so finds out when to believe it. Last
+come the pair filters, which take unlikely pairs away before a classifier sees them.
 """
 
 from collections.abc import Callable, Sequence
@@ -32,10 +14,10 @@ import numpy as np
 
 from coreflib.anaphoricity import AnaphoricityClassifier, BeanRiloff, anaphoric_labels
 from coreflib.document import transitive_closure
-from coreflib.features.declaration import UNKNOWN, Pairs, feature, index_pairs
+from coreflib.features.declaration import UNKNOWN, Pairs, feature, index_pairs, with_kept_trees
 from coreflib.features.soon import alias, gender, number
 from coreflib.features.string import head_match, pronoun_forms, word_overlap
-from coreflib.features.syntactic import hobbs_proposals, with_kept_trees
+from coreflib.features.syntactic import hobbs_proposals
 from coreflib.language import Gender, NounPhrase
 from coreflib.language.constraints import disagreement
 from coreflib.learning.arrays import Array
@@ -47,14 +29,14 @@ from coreflib.rules.precision import Sieve
 from coreflib.rules.salience import LappinLeass
 from coreflib.runtime import collector_paused
 
-# MERGED features.memorisation
+# Memorisation: what the training documents said about these very words
 
 _WINDOW = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class WordPairs(Statistic):
-    """How often nearby phrases with two given words were seen, and how often they coreferred."""
+    """How often nearby mentions with two given words were seen, and how often they coreferred."""
 
     reads_labels = True
 
@@ -63,7 +45,7 @@ class WordPairs(Statistic):
 
     @staticmethod
     def word(phrase: NounPhrase) -> str:
-        """What is remembered of a phrase."""
+        """What is remembered of a mention."""
         raise NotImplementedError
 
     @classmethod
@@ -93,7 +75,7 @@ class HeadPairs(WordPairs):
 
 
 class StringPairs(WordPairs):
-    """Counts for pairs of whole phrases. Only checksums are kept, so a model quotes no text."""
+    """Counts for pairs of whole mentions. Only checksums are kept, so a model quotes no text."""
 
     @staticmethod
     def word(phrase: NounPhrase) -> str:
@@ -124,7 +106,7 @@ def memorised_strings(pairs: Pairs, strings: StringPairs) -> Array:
     return strings.look_up(pairs, lambda yes, seen: smoothed(yes, seen, strings.overall))
 
 
-# MERGED features.anaphoricity
+# Anaphoricity, and a learned detector's confidence (any other source of mentions is always sure)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -149,9 +131,6 @@ def anaphoricity(pairs: Pairs, trained: Anaphoricity) -> Array:
     if trained.classifier is None:
         return np.full(len(pairs), UNKNOWN)
     return trained.classifier.probabilities(pairs.document, pairs.phrases)[pairs.anaphors]
-
-
-# MERGED features.existential
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -183,12 +162,15 @@ class ExistentialLists(Statistic):
 
 @feature("other", "Bean & Riloff 1999", statistic=ExistentialLists)
 def j_existential(pairs: Pairs, lists: ExistentialLists) -> Array:
-    """The anaphor needs no antecedent by its syntax (1) or only by learned lists (0.5); else 0."""
+    """The anaphor needs no antecedent by its syntax (1) or only by learned lists (0.5); else 0.
+
+    Bean & Riloff (1999) call a description *existential* if it needs no antecedent, like *the
+    weather*. They built a detector, which learns from unlabelled text: see `BeanRiloff` for our
+    departures. Giving its verdict to a pair classifier is from Ng's survey (2010, section 4), and
+    the three values are our own.
+    """
     signs = lists.detector.signs(pairs.document, pairs.phrases)
     return np.array([1 if "syntax" in s else UNKNOWN if s else 0 for s in signs])[pairs.anaphors]
-
-
-# MERGED features.detection
 
 
 @feature("other")
@@ -203,7 +185,7 @@ def j_confidence(pairs: Pairs) -> Array:
     return pairs.anaphor(lambda phrase: phrase.confidence)
 
 
-# MERGED features.rule_outputs
+# The rule-based resolvers, each with its default settings, on the model's own mentions
 
 
 @feature("other", "Ng & Cardie 2002")
@@ -226,7 +208,7 @@ def rule_resolve(pairs: Pairs) -> Array:
 
     It stands in for Ng & Cardie's own rule-based coreference resolver.
     """
-    entities = pairs.shared(sieve_entities)
+    entities = pairs.shared(_sieve_entities)
     return np.equal(entities[pairs.antecedents], entities[pairs.anaphors])
 
 
@@ -242,8 +224,8 @@ def lrc_resolve(pairs: Pairs) -> Array:
     return _is_chosen(pairs, _choices(pairs, LRC()))
 
 
-def sieve_entities(pairs: Pairs) -> Array:
-    """For each phrase, a number for the chain in which the sieve puts it."""
+def _sieve_entities(pairs: Pairs) -> Array:
+    """For each mention, a number for the chain in which the sieve puts it."""
     entities = np.empty(len(pairs.phrases), dtype=int)
     links = _choices(pairs, Sieve()).items()
     for entity, chain in enumerate(transitive_closure(range(len(entities)), links)):
@@ -252,7 +234,7 @@ def sieve_entities(pairs: Pairs) -> Array:
 
 
 def _choices(pairs: Pairs, resolver: Resolver) -> dict[int, int]:
-    """For each phrase that the resolver links, the index of its antecedent."""
+    """For each mention that the resolver links, the index of its antecedent."""
     index = {phrase.mention: at for at, phrase in enumerate(pairs.phrases)}
     with collector_paused():
         decisions = resolver.decide(pairs.shared(with_kept_trees), pairs.phrases, explain=False)
@@ -265,33 +247,9 @@ def _is_chosen(pairs: Pairs, choices: dict[int, int]) -> Array:
     return np.equal(chosen[pairs.anaphors], pairs.antecedents)
 
 
-# MERGED features.sieve_chains
+# The sieve's chains
 
 _KINDS = {"pronoun": 1, "name": 2, "nominal": 4}
-
-
-class _Chains(NamedTuple):
-    """For each pair, the antecedent's chain just before the anaphor."""
-
-    latest: Array
-    size: Array
-    gender: Array
-    kinds: Array
-
-
-def _chains(pairs: Pairs) -> _Chains:
-    entities, count = pairs.shared(sieve_entities), len(pairs.phrases)
-    so_far: dict[int, tuple[int, int, int]] = {}
-    after = []  # the state of each phrase's chain, once that phrase is in it
-    for entity, phrase in zip(entities.tolist(), pairs.phrases, strict=True):
-        size, gender, kinds = so_far.get(entity, (0, Gender.UNKNOWN.value, 0))
-        gender = gender & phrase.agreement.gender.value or gender
-        so_far[entity] = size + 1, gender, kinds | _KINDS[phrase.kind]
-        after.append(so_far[entity])
-    by_chain = np.sort(entities * count + np.arange(count))
-    sought = entities[pairs.antecedents] * count + pairs.anaphors
-    latest = by_chain[np.searchsorted(by_chain, sought) - 1] % count
-    return _Chains(latest, *np.array(after)[latest].T)
 
 
 @feature("other")
@@ -325,7 +283,35 @@ def chain_latest(pairs: Pairs) -> Array:
     return pairs.shared(_chains).latest == pairs.antecedents
 
 
-# MERGED features.filters
+class _Chains(NamedTuple):
+    """For each pair, the antecedent's chain just before the anaphor.
+
+    These are cluster features that a model of pairs can have, since the sieve builds the clusters
+    beforehand. They tell it that *Okafor* is a woman, or that *it* has been the topic for a while.
+    """
+
+    latest: Array
+    size: Array
+    gender: Array
+    kinds: Array
+
+
+def _chains(pairs: Pairs) -> _Chains:
+    entities, count = pairs.shared(_sieve_entities), len(pairs.phrases)
+    so_far: dict[int, tuple[int, int, int]] = {}
+    after = []  # the state of each phrase's chain, once that phrase is in it
+    for entity, phrase in zip(entities.tolist(), pairs.phrases, strict=True):
+        size, gender, kinds = so_far.get(entity, (0, Gender.UNKNOWN.value, 0))
+        gender = gender & phrase.agreement.gender.value or gender
+        so_far[entity] = size + 1, gender, kinds | _KINDS[phrase.kind]
+        after.append(so_far[entity])
+    by_chain = np.sort(entities * count + np.arange(count))
+    sought = entities[pairs.antecedents] * count + pairs.anaphors
+    latest = by_chain[np.searchsorted(by_chain, sought) - 1] % count
+    return _Chains(latest, *np.array(after)[latest].T)
+
+
+# Pair filters
 
 _NEAR = 15
 

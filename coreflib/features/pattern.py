@@ -1,44 +1,9 @@
 """Lexico-syntactic patterns: a corpus that says *the Kestrel is a ferry* links those two nouns.
 
-Patterns are written by hand (`written`), learned from labelled text (`learned`) or bootstrapped
-from plain text (`bootstrapped`). The papers search the Web or millions of words. A training corpus
-holds few of the pairs that a new document asks about, so give `fit` more text as `unlabelled`.
-To find more of them we cut each phrase down to one noun, and a name to its last word.
-
-Patterns bootstrapped from unlabelled text, after Bean & Riloff (2004).
-
-Their idea is that a few constructions are so safe that plain text labels itself. Here apposition
-and *X is a Y* give the first known pairs. Then, round by round, we adopt the pattern that best fits
-the known pairs, and all the pairs that it joins become known. One bad pattern lets in more.
-
-Departures: the paper has more kinds of seed. Its patterns are the roles of one noun, learned in one
-pass (see `semantic/contextual_roles.py`). Ours join two nouns and grow from the same two seeds as
-Haghighi & Klein's (2009), whose patterns are tree paths, found in one round. The loop and its score
-are the mutual bootstrapping of Riloff & Jones (1999, not checked), with a floor on reliability.
-
-What learning and bootstrapping both leave behind.
-
-Patterns learned from labelled text (Yang & Su 2007).
-
-The nouns of coreferent phrases are the *seeds*. A pattern is reliable if it is strongly associated
-with many seeds, and two nouns are related if they are strongly associated with reliable patterns.
-Association is pointwise mutual information (PMI), as a share of the largest in the corpus.
-
-Of the paper's two uses of patterns, this is the single relatedness feature, not one for each.
-
-Departures: the paper searches Wikipedia for its seeds, and we search the labelled text itself.
-Every two phrases of a chain give a seed, in either order, and not just the closest two. PMI is
-counted over all pairs of nouns, not only the training pairs. A pattern has at least one word and
-no closing punctuation, and we drop it if its reliability is negative. The constant factors differ.
-
-Pairs of nouns: the patterns that join them in a corpus, and looking them up for two phrases.
-
-Four patterns written by hand, and how often a corpus joins two nouns by each.
-
-Departures: we match dependencies. Haghighi & Klein match phrase-structure trees, and use the pairs
-as a filter. Daumé & Marcu look pairs up in lists that others had mined. A count serves both orders
-of a pair, and is not scaled by how common the nouns are. The exact patterns of Hearst and of
-Markert & Nissim were not checked.
+Patterns are written by hand, learned from labelled text or bootstrapped from plain text. The papers
+search the Web or millions of words. A training corpus holds few of the pairs that a new document
+asks about, so give `fit` more text as `unlabelled`. To find more of them we cut each mention down
+to one noun, and a name to its last word.
 """
 
 from collections import Counter, defaultdict
@@ -59,94 +24,58 @@ from coreflib.language.dependencies import Dependencies, main_relation
 from coreflib.learning.arrays import Array
 from coreflib.learning.instances import Statistic, TrainingText
 
-# MERGED features.patterns.found
+# Written by hand
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FoundPatterns(Statistic):
-    """Patterns, in the order chosen, and a score for each pair of nouns that they join."""
+class WrittenPatterns(Statistic):
+    """`counts["X is a Y"]["ferry kestrel"]` is how often that pattern joins those nouns.
 
-    reliability: dict[str, float]
-    relatedness: dict[str, float]
-
-    def __repr__(self) -> str:
-        heading = f"{len(self.reliability)} patterns join {len(self.relatedness)} pairs of nouns"
-        rows = (f"{score:8.4f}  {pattern}" for pattern, score in self.reliability.items())
-        return "\n".join([heading, *rows])
-
-
-# MERGED features.patterns.nouns
-
-MAX_GAP = 3  # words between the two nouns of a pattern, as in Yang & Su (2007)
-
-_INSIDE_NOUN = ("compound", "flat", "amod", "nummod", "nmod:desc")
-
-
-def noun_of(phrase: NounPhrase) -> str:
-    """What stands for a phrase: a name's last word, or the head's lemma. A pronoun has none."""
-    if phrase.kind == "name" and phrase.name:
-        return phrase.name[-1].lower()
-    return noun(phrase)
-
-
-def noun_at(syntax: Dependencies, head: int) -> str:
-    """The same for a word of a corpus. It is empty unless the word is a noun."""
-    token = syntax.tokens[head]
-    if token.tag.startswith("NNP"):
-        return syntax.tokens[max(name_positions(syntax, head), default=head)].word.lower()
-    return (token.lemma or token.word).lower() if token.tag.startswith("NN") else ""
-
-
-def noun_pair(one: str, other: str) -> str:
-    """Two different nouns as one key, such as "ferry kestrel". Anything else is the empty key."""
-    return " ".join(sorted([one, other])) if one and other and one != other else ""
-
-
-def look_up(pairs: Pairs, table: Mapping[str, float]) -> Array:
-    """What a table of noun pairs holds for each pair of phrases, or else 0."""
-    keys, indices = pairs.shared(_noun_pairs)
-    return np.array([table.get(key, 0.0) for key in keys])[indices]
-
-
-def _noun_pairs(pairs: Pairs) -> tuple[list[str], Array]:
-    keys = {"": 0}
-    indices = pairs.compare(
-        noun_of, lambda *nouns: keys.setdefault(noun_pair(*nouns), len(keys)), pairs.both(noun_of)
-    )
-    return list(keys), indices.astype(int)
-
-
-def surface_patterns(documents: Iterable[Document]) -> dict[str, Counter[str]]:
-    """For each pattern, such as "X is a Y", how often it joins each pair of nouns.
-
-    A pattern is the few words between two nouns of a sentence, less the nouns' own modifiers.
+    Departures: we match dependencies. Haghighi & Klein match phrase-structure trees, and use the
+    pairs as a filter. Daumé & Marcu look pairs up in lists that others had mined. A count serves
+    both orders of a pair, and is not scaled by how common the nouns are. The exact patterns of
+    Hearst and of Markert & Nissim were not checked.
     """
-    found: dict[str, Counter[str]] = defaultdict(Counter)
-    for document in documents:
-        syntax = Dependencies(document)
-        words = ["a" if word == "an" else word for word in map(str.lower, document.words)]
-        for sentence in document.sentences:
-            nouns = list(_nouns(syntax, range(sentence.start, sentence.end)))
-            for index, (first, _, end) in enumerate(nouns):
-                for second, start, _ in nouns[index + 1 : index + 1 + MAX_GAP]:
-                    if 0 < start - end <= MAX_GAP and (pair := noun_pair(first, second)):
-                        found[" ".join(["X", *words[end:start], "Y"])][pair] += 1
-    return dict(found)
+
+    counts: dict[str, dict[str, int]]
+
+    @classmethod
+    def fit(cls, texts: Sequence[TrainingText]) -> Self:
+        return cls({pattern: dict(Counter(_matches(texts, pattern))) for pattern in PATTERNS})
 
 
-def _nouns(syntax: Dependencies, positions: range) -> Iterator[tuple[str, int, int]]:
-    """Each head noun, with where it starts and ends together with its closest modifiers."""
-    for head in positions:
-        token = syntax.tokens[head]
-        is_modifier = token.relation in _INSIDE_NOUN or main_relation(token) in _INSIDE_NOUN
-        if is_modifier or not token.tag.startswith("NN"):
-            continue
-        modifiers = syntax.dependents(head, *_INSIDE_NOUN)
-        span = [head, *(at for modifier in modifiers for at in syntax.descendants(modifier))]
-        yield noun_at(syntax, head), min(span), max(span) + 1
+@feature("pattern", "Daumé & Marcu 2005", statistic=WrittenPatterns)
+def is_a_pattern(pairs: Pairs, corpus: WrittenPatterns) -> Array:
+    """How often the corpus joins the two nouns as in *X is a Y*, with any determiner or tense."""
+    return _look_up(pairs, corpus.counts["X is a Y"])
 
 
-# MERGED features.patterns.written
+@feature("pattern", "Haghighi & Klein 2009", statistic=WrittenPatterns)
+def apposition_pattern(pairs: Pairs, corpus: WrittenPatterns) -> Array:
+    """How often the corpus has the two nouns in apposition, as in *the Kestrel, a ferry*."""
+    return _look_up(pairs, corpus.counts["Y, X"])
+
+
+@feature("pattern", "Markert & Nissim 2005", statistic=WrittenPatterns)
+def and_other_pattern(pairs: Pairs, corpus: WrittenPatterns) -> Array:
+    """How often the corpus joins the two nouns as in *X and other Ys*, or with *or*."""
+    return _look_up(pairs, corpus.counts["X and other Ys"])
+
+
+@feature("pattern", "Hearst 1992", statistic=WrittenPatterns)
+def such_as_pattern(pairs: Pairs, corpus: WrittenPatterns) -> Array:
+    """How often the corpus joins the two nouns as in *Ys such as X*."""
+    return _look_up(pairs, corpus.counts["Ys such as X"])
+
+
+def _matches(texts: Sequence[TrainingText], pattern: str) -> Iterator[str]:
+    """The pair of nouns in each match of a written pattern."""
+    for text in texts:
+        syntax = Dependencies(text.document)
+        for y, token in enumerate(syntax.tokens):
+            for x in PATTERNS[pattern](syntax, y) if token.tag.startswith("NN") else ():
+                if pair := _noun_pair(noun_at(syntax, x), noun_at(syntax, y)):
+                    yield pair
 
 
 def _is_a(syntax: Dependencies, noun: int) -> list[int]:
@@ -155,10 +84,6 @@ def _is_a(syntax: Dependencies, noun: int) -> list[int]:
         return []
     is_denied = syntax.dependent_words(noun, "advmod", "det") & {"not", "n't", "n’t", "never", "no"}
     return [] if is_denied else syntax.dependents(noun, "nsubj")[-1:]
-
-
-def _apposition(syntax: Dependencies, noun: int) -> list[int]:
-    return syntax.dependents(noun, "appos")
 
 
 def _and_other(syntax: Dependencies, noun: int) -> list[int]:
@@ -187,104 +112,52 @@ def _list_from(syntax: Dependencies, first: int) -> list[int]:
 # Given the noun in the place of Y, each function finds the words in the place of X.
 PATTERNS: dict[str, Callable[[Dependencies, int], list[int]]] = {
     "X is a Y": _is_a,
-    "Y, X": _apposition,
+    "Y, X": lambda syntax, noun: syntax.dependents(noun, "appos"),
     "X and other Ys": _and_other,
     "Ys such as X": _such_as,
 }
 
 
-def matches(texts: Sequence[TrainingText], pattern: str) -> Iterator[str]:
-    """The pair of nouns in each match of a written pattern."""
-    for text in texts:
-        syntax = Dependencies(text.document)
-        for y, token in enumerate(syntax.tokens):
-            for x in PATTERNS[pattern](syntax, y) if token.tag.startswith("NN") else ():
-                if pair := noun_pair(noun_at(syntax, x), noun_at(syntax, y)):
-                    yield pair
+# Learned, and bootstrapped
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class WrittenPatterns(Statistic):
-    """`counts["X is a Y"]["ferry kestrel"]` is how often that pattern joins those nouns."""
+class FoundPatterns(Statistic):
+    """Patterns, in the order chosen, and a score for each pair of nouns that they join."""
 
-    counts: dict[str, dict[str, int]]
-
-    @classmethod
-    def fit(cls, texts: Sequence[TrainingText]) -> Self:
-        return cls({pattern: dict(Counter(matches(texts, pattern))) for pattern in PATTERNS})
-
-
-@feature("pattern", "Daumé & Marcu 2005", statistic=WrittenPatterns)
-def is_a_pattern(pairs: Pairs, corpus: WrittenPatterns) -> Array:
-    """How often the corpus joins the two nouns as in *X is a Y*, with any determiner or tense."""
-    return look_up(pairs, corpus.counts["X is a Y"])
-
-
-@feature("pattern", "Haghighi & Klein 2009", statistic=WrittenPatterns)
-def apposition_pattern(pairs: Pairs, corpus: WrittenPatterns) -> Array:
-    """How often the corpus has the two nouns in apposition, as in *the Kestrel, a ferry*."""
-    return look_up(pairs, corpus.counts["Y, X"])
-
-
-@feature("pattern", "Markert & Nissim 2005", statistic=WrittenPatterns)
-def and_other_pattern(pairs: Pairs, corpus: WrittenPatterns) -> Array:
-    """How often the corpus joins the two nouns as in *X and other Ys*, or with *or*."""
-    return look_up(pairs, corpus.counts["X and other Ys"])
-
-
-@feature("pattern", "Hearst 1992", statistic=WrittenPatterns)
-def such_as_pattern(pairs: Pairs, corpus: WrittenPatterns) -> Array:
-    """How often the corpus joins the two nouns as in *Ys such as X*."""
-    return look_up(pairs, corpus.counts["Ys such as X"])
-
-
-# MERGED features.patterns.bootstrapped
-
-ROUNDS = 30
-MIN_RELIABILITY = 0.25
-
-
-class BootstrappedPatterns(FoundPatterns):
-    """A pattern's reliability is the share of its pairs that were known when it was adopted."""
+    reliability: dict[str, float]
+    relatedness: dict[str, float]
 
     @classmethod
-    def fit(cls, texts: Sequence[TrainingText]) -> Self:
-        counts = surface_patterns(text.document for text in texts)
-        joins = {pattern: set(pairs) for pattern, pairs in counts.items() if len(pairs) > 1}
-        reliability = bootstrap({*matches(texts, "Y, X"), *matches(texts, "X is a Y")}, joins)
+    def of(cls, reliability: dict[str, float], joins: Mapping[str, Mapping[str, float]]) -> Self:
+        """A pair's score sums each pattern's reliability, times how strongly it joins the pair."""
         relatedness: dict[str, float] = defaultdict(float)
         for pattern, weight in reliability.items():
-            for pair in counts[pattern]:
-                relatedness[pair] += weight
+            for pair, strength in joins[pattern].items():
+                relatedness[pair] += weight * strength
         return cls(reliability, dict(relatedness))
 
-
-def bootstrap(seeds: Set[str], joins: Mapping[str, Set[str]]) -> dict[str, float]:
-    """The patterns in the order of their adoption, given the pairs that each one joins."""
-    known, adopted = set(seeds), dict[str, float]()
-    for _ in range(ROUNDS):
-        hits = {each: len(known & pairs) for each, pairs in joins.items() if each not in adopted}
-        shares = {each: count / len(joins[each]) for each, count in hits.items() if count > 1}
-        reliable = [each for each, share in shares.items() if share >= MIN_RELIABILITY]
-        if not reliable:
-            break
-        best = max(reliable, key=lambda each: shares[each] * log2(hits[each]))  # "RlogF"
-        adopted[best] = shares[best]
-        known |= joins[best]
-    return adopted
-
-
-@feature("pattern", "after Bean & Riloff 2004", statistic=BootstrappedPatterns)
-def bootstrapped_patterns(pairs: Pairs, patterns: BootstrappedPatterns) -> Array:
-    """The summed reliability of the bootstrapped patterns that join the two nouns."""
-    return look_up(pairs, patterns.relatedness)
-
-
-# MERGED features.patterns.learned
+    def __repr__(self) -> str:
+        heading = f"{len(self.reliability)} patterns join {len(self.relatedness)} pairs of nouns"
+        rows = (f"{score:8.4f}  {pattern}" for pattern, score in self.reliability.items())
+        return "\n".join([heading, *rows])
 
 
 class LearnedPatterns(FoundPatterns):
-    """A pattern's reliability is its mean association with the seeds that the corpus holds."""
+    """Patterns learned from labelled text (Yang & Su 2007).
+
+    The nouns of coreferent mentions are the *seeds*. A pattern is reliable if it is strongly
+    associated with many seeds (we take the mean over those that the corpus holds), and two nouns
+    are related if they are strongly associated with reliable patterns. Association is pointwise
+    mutual information (PMI), as a share of the largest in the corpus. Of the paper's two uses of
+    patterns, this is the single relatedness feature, not one for each.
+
+    Departures: the paper searches Wikipedia for its seeds, and we search the labelled text itself.
+    Every two mentions of a chain give a seed, in either order, and not just the closest two. PMI is
+    counted over all pairs of nouns, not only the training pairs. A pattern has at least one word
+    and no closing punctuation, and we drop it if its reliability is negative. The constant factors
+    differ.
+    """
 
     reads_labels = True
 
@@ -299,12 +172,13 @@ class LearnedPatterns(FoundPatterns):
             if not seeds.isdisjoint(pairs)
         }
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-        reliability = {pattern: scores[pattern] for pattern in ranked if scores[pattern] > 0}
-        relatedness: dict[str, float] = defaultdict(float)
-        for pattern, weight in reliability.items():
-            for pair, value in association[pattern].items():
-                relatedness[pair] += weight * value
-        return cls(reliability, dict(relatedness))
+        return cls.of({each: scores[each] for each in ranked if scores[each] > 0}, association)
+
+
+@feature("pattern", "Yang & Su 2007", statistic=LearnedPatterns)
+def learned_patterns(pairs: Pairs, patterns: LearnedPatterns) -> Array:
+    """How strongly the two nouns go with the patterns that join coreferent nouns."""
+    return _look_up(pairs, patterns.relatedness)
 
 
 def _seeds(text: TrainingText) -> set[str]:
@@ -312,7 +186,7 @@ def _seeds(text: TrainingText) -> set[str]:
     for phrase, entity in zip(text.phrases, text.entities, strict=True):
         if entity is not None:
             chains[entity].add(noun_of(phrase))
-    return {noun_pair(*two) for nouns in chains.values() for two in combinations(nouns, 2)}
+    return {_noun_pair(*two) for nouns in chains.values() for two in combinations(nouns, 2)}
 
 
 def _associations(counts: Mapping[str, Counter[str]]) -> dict[str, dict[str, float]]:
@@ -330,7 +204,121 @@ def _associations(counts: Mapping[str, Counter[str]]) -> dict[str, dict[str, flo
     }
 
 
-@feature("pattern", "Yang & Su 2007", statistic=LearnedPatterns)
-def learned_patterns(pairs: Pairs, patterns: LearnedPatterns) -> Array:
-    """How strongly the two nouns go with the patterns that join coreferent nouns."""
-    return look_up(pairs, patterns.relatedness)
+_ROUNDS = 30
+_MIN_RELIABILITY = 0.25
+
+
+class BootstrappedPatterns(FoundPatterns):
+    """Patterns bootstrapped from unlabelled text, after Bean & Riloff (2004).
+
+    Their idea is that a few constructions are so safe that plain text labels itself. Here
+    apposition and *X is a Y* give the first known pairs. Then, round by round, we adopt the pattern
+    that best fits the known pairs, and all the pairs that it joins become known. One bad pattern
+    lets in more. A pattern's reliability is the share of its pairs that were known when it was
+    adopted.
+
+    Departures: the paper has more kinds of seed. Its patterns are the roles of one noun, learned in
+    one pass (see `ContextualRoles`). Ours join two nouns and grow from the same two seeds as
+    Haghighi & Klein's (2009), whose patterns are tree paths, found in one round. The loop and its
+    score are the mutual bootstrapping of Riloff & Jones (1999, not checked), with a floor on
+    reliability.
+    """
+
+    @classmethod
+    def fit(cls, texts: Sequence[TrainingText]) -> Self:
+        counts = surface_patterns(text.document for text in texts)
+        joins = {pattern: set(pairs) for pattern, pairs in counts.items() if len(pairs) > 1}
+        reliability = bootstrap({*_matches(texts, "Y, X"), *_matches(texts, "X is a Y")}, joins)
+        return cls.of(reliability, {each: dict.fromkeys(counts[each], 1) for each in reliability})
+
+
+@feature("pattern", "after Bean & Riloff 2004", statistic=BootstrappedPatterns)
+def bootstrapped_patterns(pairs: Pairs, patterns: BootstrappedPatterns) -> Array:
+    """The summed reliability of the bootstrapped patterns that join the two nouns."""
+    return _look_up(pairs, patterns.relatedness)
+
+
+def bootstrap(seeds: Set[str], joins: Mapping[str, Set[str]]) -> dict[str, float]:
+    """The patterns in the order of their adoption, given the pairs that each one joins."""
+    known, adopted = set(seeds), dict[str, float]()
+    for _ in range(_ROUNDS):
+        hits = {each: len(known & pairs) for each, pairs in joins.items() if each not in adopted}
+        shares = {each: count / len(joins[each]) for each, count in hits.items() if count > 1}
+        reliable = [each for each, share in shares.items() if share >= _MIN_RELIABILITY]
+        if not reliable:
+            break
+        best = max(reliable, key=lambda each: shares[each] * log2(hits[each]))  # "RlogF"
+        adopted[best] = shares[best]
+        known |= joins[best]
+    return adopted
+
+
+# Pairs of nouns: the patterns that join them in a corpus, and looking them up for two mentions
+
+_MAX_GAP = 3  # words between the two nouns of a pattern, as in Yang & Su (2007)
+
+_INSIDE_NOUN = ("compound", "flat", "amod", "nummod", "nmod:desc")
+
+
+def noun_of(phrase: NounPhrase) -> str:
+    """What stands for a mention: a name's last word, or the head's lemma. A pronoun has none."""
+    if phrase.kind == "name" and phrase.name:
+        return phrase.name[-1].lower()
+    return noun(phrase)
+
+
+def noun_at(syntax: Dependencies, head: int) -> str:
+    """The same for a word of a corpus. It is empty unless the word is a noun."""
+    token = syntax.tokens[head]
+    if token.tag.startswith("NNP"):
+        return syntax.tokens[max(name_positions(syntax, head), default=head)].word.lower()
+    return (token.lemma or token.word).lower() if token.tag.startswith("NN") else ""
+
+
+def _noun_pair(one: str, other: str) -> str:
+    """Two different nouns as one key, such as "ferry kestrel". Anything else is the empty key."""
+    return " ".join(sorted([one, other])) if one and other and one != other else ""
+
+
+def _look_up(pairs: Pairs, table: Mapping[str, float]) -> Array:
+    """What a table of noun pairs holds for each pair of mentions, or else 0."""
+    keys, indices = pairs.shared(_noun_pairs)
+    return np.array([table.get(key, 0.0) for key in keys])[indices]
+
+
+def _noun_pairs(pairs: Pairs) -> tuple[list[str], Array]:
+    keys = {"": 0}
+    indices = pairs.compare(
+        noun_of, lambda *nouns: keys.setdefault(_noun_pair(*nouns), len(keys)), pairs.both(noun_of)
+    )
+    return list(keys), indices.astype(int)
+
+
+def surface_patterns(documents: Iterable[Document]) -> dict[str, Counter[str]]:
+    """For each pattern, such as "X is a Y", how often it joins each pair of nouns.
+
+    A pattern is the few words between two nouns of a sentence, less the nouns' own modifiers.
+    """
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    for document in documents:
+        syntax = Dependencies(document)
+        words = ["a" if word == "an" else word for word in map(str.lower, document.words)]
+        for sentence in document.sentences:
+            nouns = list(_nouns(syntax, range(sentence.start, sentence.end)))
+            for index, (first, _, end) in enumerate(nouns):
+                for second, start, _ in nouns[index + 1 : index + 1 + _MAX_GAP]:
+                    if 0 < start - end <= _MAX_GAP and (pair := _noun_pair(first, second)):
+                        found[" ".join(["X", *words[end:start], "Y"])][pair] += 1
+    return dict(found)
+
+
+def _nouns(syntax: Dependencies, positions: range) -> Iterator[tuple[str, int, int]]:
+    """Each head noun, with where it starts and ends together with its closest modifiers."""
+    for head in positions:
+        token = syntax.tokens[head]
+        is_modifier = token.relation in _INSIDE_NOUN or main_relation(token) in _INSIDE_NOUN
+        if is_modifier or not token.tag.startswith("NN"):
+            continue
+        modifiers = syntax.dependents(head, *_INSIDE_NOUN)
+        span = [head, *(at for modifier in modifiers for at in syntax.descendants(modifier))]
+        yield noun_at(syntax, head), min(span), max(span) + 1

@@ -1,29 +1,18 @@
-"""Semantic classes, such as person and location, from a noun's first WordNet sense.
+"""Semantic features from dictionaries: what WordNet and Wikipedia say of the two head nouns.
 
-How WordNet relates the two head nouns. A pronoun is related to nothing.
+A pronoun is related to nothing. Soon et al.'s semantic classes are in `soon`, and the features that
+count in a corpus are in `corpus_semantics`.
 
-How close two head nouns are in WordNet, with three answers to the question: in which sense?
+The similarities are three answers to the question: in which sense? The measure is always *path
+similarity*, 1 / (1 + steps), for the shortest way from one sense up to a common hypernym and down
+to the other. So only the choice of senses differs between the features.
 
-The measure is always *path similarity*, 1 / (1 + steps), for the shortest way from one sense up to
-a common hypernym and down to the other. So only the choice of senses differs between the features.
-
-Which senses, modifiers and classes of two phrases line up, and how.
-
-Animacy: whether a phrase stands for someone or for something.
-
-Semantic features: what the two phrases mean, from WordNet, a corpus, or their predicates.
-
-The definitions have not been checked against Dagan & Itai (1990), Lin (1998), Orăsan & Evans (2007)
-or Versley (2007).
-
-What Wikipedia says of two phrases (Ponzetto & Strube 2006).
-
-A name is looked up whole, and any other noun by its head. Redirects are followed. On a
-disambiguation page we take the first sense whose line mentions the other phrase, or else the first.
-
-Departures: plurals count as matches; a sense's whole line is searched, not only its link; and the
-paper's features over a page's links and over paths between categories are left out. These features
-are tested on invented pages, and have not been measured on real ones.
+The Wikipedia features follow Ponzetto & Strube (2006). A name is looked up whole, and any other
+noun by its head. Redirects are followed. On a disambiguation page we take the first sense whose
+line names the other mention, or else the first. Departures: plurals count as matches; a sense's
+whole line is searched, not only its link; and the paper's features over a page's links and over
+paths between categories are left out. These features are tested on invented pages, and have not
+been measured on real ones.
 """
 
 import re
@@ -36,69 +25,22 @@ import numpy as np
 from coreflib.corpora.wikipedia import Index, open_index
 from coreflib.document import Mention
 from coreflib.features.declaration import UNKNOWN, Pairs, feature, pair_code
-from coreflib.features.soon import (
-    classes_agree,
-    semantic_class,
-    semclass,
-)
+from coreflib.features.soon import classes_agree, semantic_class
 from coreflib.language import Constraints, NounPhrase
 from coreflib.language.dependencies import Dependencies
-from coreflib.language.wordnet import (
-    Gloss,
-    ancestors,
-    lesk,
-    sense_ancestors,
-    senses,
-)
+from coreflib.language.wordnet import Gloss, ancestors, lesk, sense_ancestors, senses
 from coreflib.learning.arrays import Array
 from coreflib.learning.instances import WINDOW
 
-__all__ = ["semantic_class", "semclass"]
+# WordNet's relations
 
-
-# MERGED features.semantic.classes
-
-
-@feature("semantic", "Ng & Cardie 2002", needs_wordnet=True)
-def closest_compatible(pairs: Pairs) -> Array:
-    """The antecedent is the closest phrase of an agreeing class that no constraint rules out.
-
-    This is CLOSEST_COMP, with this library's `Constraints`, looking back over 50 phrases at most.
-    The paper asks for the same class, here and in WNCLASS, and we also accept its parent.
-    """
-    phrases, constraints = pairs.phrases, Constraints(pairs.document)
-    classes = [semantic_class(phrase) for phrase in phrases]
-    closest = np.full(len(phrases), -1)
-    for j in np.unique(pairs.anaphors).tolist():
-        for i in reversed(range(max(0, j - WINDOW), j)) if classes[j] else ():
-            if classes_agree(classes[i], classes[j]) and not constraints.objection(
-                phrases[j], phrases[i]
-            ):
-                closest[j] = i
-                break
-    return pairs.antecedents == closest[pairs.anaphors]
-
-
-# MERGED features.semantic.taxonomy
-
-UNRELATED = 20
-"""Stands for infinity: no noun is so many steps below another."""
+_UNRELATED = 20  # stands for infinity: no noun is so many steps below another
 
 # Nearly any two nouns meet in one of these.
-TOO_GENERAL = frozenset(
+_TOO_GENERAL = frozenset(
     {f"{word}.n.01" for word in ("entity", "physical_entity", "object", "artifact", "group")}
     | {"abstraction.n.06", "whole.n.02"}
 )
-
-
-def noun(phrase: NounPhrase) -> str:
-    """The head's lemma, or the empty string for a pronoun, lest *it* be information technology."""
-    return "" if phrase.kind == "pronoun" else phrase.head_lemma
-
-
-def compare_nouns(pairs: Pairs, measure: Callable[[str, str], float]) -> Array:
-    """A measure of the two head nouns, and 0 unless WordNet has both."""
-    return pairs.compare(noun, measure, where=pairs.both(lambda phrase: senses(noun(phrase))))
 
 
 @feature("semantic", "Ng & Cardie 2002", needs_wordnet=True)
@@ -118,144 +60,11 @@ def wordnet_distance(pairs: Pairs) -> Array:
     """
 
     def steps_up(low: str, high: str) -> int:
-        return ancestors(low, 1).get(senses(high)[0].name(), UNRELATED)
+        return ancestors(low, 1).get(senses(high)[0].name(), _UNRELATED)
 
     related = pairs.shared(_in_line) > 0
     steps = pairs.compare(noun, lambda i, j: min(steps_up(i, j), steps_up(j, i)), where=related)
-    return np.where(related, steps, UNRELATED)
-
-
-@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
-def synonym(pairs: Pairs) -> Array:
-    """The heads have a sense in common."""
-    return compare_nouns(pairs, lambda i, j: not own(i).isdisjoint(own(j)))
-
-
-@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
-def antonym(pairs: Pairs) -> Array:
-    """A sense of one head is the opposite of a sense of the other."""
-    return compare_nouns(pairs, lambda i, j: not opposites(i).isdisjoint(own(j)))
-
-
-@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
-def hypernym(pairs: Pairs) -> Array:
-    """A sense of one head lies above a sense of the other, at any distance."""
-    return compare_nouns(pairs, one_is_above)
-
-
-@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
-def shared_hypernym(pairs: Pairs) -> Array:
-    """Senses of the two heads have a hypernym in common, other than seven very general ones."""
-    return compare_nouns(pairs, lambda i, j: not above(i) & above(j) <= TOO_GENERAL)
-
-
-def _in_line(pairs: Pairs) -> Array:
-    return compare_nouns(
-        pairs, lambda i, j: i != j and (one_is_above(i, j) or not own(i).isdisjoint(own(j)))
-    )
-
-
-def one_is_above(one: str, other: str) -> bool:
-    """Whether a sense of either noun is a hypernym of a sense of the other."""
-    return not (own(one).isdisjoint(above(other)) and own(other).isdisjoint(above(one)))
-
-
-@cache
-def own(word: str) -> frozenset[str]:
-    """The names of a noun's senses."""
-    return frozenset(sense.name() for sense in senses(word))
-
-
-@cache
-def above(word: str) -> frozenset[str]:
-    """The names of all their hypernyms."""
-    names = (name for s in senses(word) for name, steps in sense_ancestors(s).items() if steps)
-    return frozenset(names)
-
-
-@cache
-def opposites(word: str) -> frozenset[str]:
-    """The names of their antonyms."""
-    lemmas = (lemma for sense in senses(word) for lemma in sense.lemmas())
-    return frozenset(other.synset().name() for lemma in lemmas for other in lemma.antonyms())
-
-
-# MERGED features.semantic.similarity
-
-
-@feature("semantic", "Soon et al. 2001", needs_wordnet=True)
-def first_sense_similarity(pairs: Pairs) -> Array:
-    """The path similarity of the heads' commonest senses.
-
-    Only the choice of sense is Soon et al.'s. They use it for semclass, and measure no similarity.
-    """
-    return compare_nouns(pairs, lambda i, j: path_similarity(ancestors(i, 1), ancestors(j, 1)))
-
-
-@feature("semantic", "Ponzetto & Strube 2006", needs_wordnet=True)
-def best_sense_similarity(pairs: Pairs) -> Array:
-    """The highest path similarity between any sense of one head and any of the other.
-
-    The paper has this feature for six measures, of which we keep the simplest.
-    """
-    return compare_nouns(pairs, lambda i, j: path_similarity(ancestors(i), ancestors(j)))
-
-
-@feature("semantic", "Ponzetto & Strube 2006", needs_wordnet=True)
-def mean_sense_similarity(pairs: Pairs) -> Array:
-    """The mean path similarity over all pairs of the heads' senses."""
-
-    def mean(i: str, j: str) -> float:
-        (rows_i, steps_i), (rows_j, steps_j) = _step_table(i), _step_table(j)
-        shared = rows_i.keys() & rows_j.keys()
-        up = steps_i.take([rows_i[name] for name in shared], axis=0)
-        down = steps_j.take([rows_j[name] for name in shared], axis=0)
-        shortest = (up[:, :, None] + down[:, None, :]).min(axis=0)
-        return float((1 / (1 + shortest)).sum() / shortest.size)
-
-    return compare_nouns(pairs, mean)
-
-
-@feature("semantic", "after Nicolae & Nicolae 2006", needs_wordnet=True)
-def disambiguated_similarity(pairs: Pairs) -> Array:
-    """The path similarity of the senses that the heads have in their sentences.
-
-    Only the idea of disambiguating first is the paper's, which uses the senses to find a mention's
-    entity type. The measure is ours, and senses are chosen by the simplified Lesk algorithm from
-    the sentence's nouns, verbs and adjectives.
-    """
-    tokens = pairs.document.tokens
-    contexts: list[Set[str]] = [
-        {t.lemma.lower() for t in tokens[s.start : s.end] if t.tag[:2] in ("NN", "VB", "JJ")}
-        - {"be", "have", "do"}
-        for s in pairs.document.sentences
-    ]
-
-    def sense(phrase: NounPhrase) -> tuple[str, int]:
-        return noun(phrase), lesk(noun(phrase), contexts[phrase.sentence])
-
-    def similarity(*chosen: tuple[str, int]) -> float:
-        return path_similarity(*(sense_ancestors(senses(word)[k]) for word, k in chosen))
-
-    return pairs.compare(sense, similarity, where=pairs.both(lambda phrase: senses(noun(phrase))))
-
-
-def path_similarity(one: Mapping[str, int], other: Mapping[str, int]) -> float:
-    """The similarity of two nouns or senses, given the steps from each up to its ancestors."""
-    return 1 / (1 + min([one[name] + other[name] for name in one.keys() & other.keys()]))
-
-
-@cache
-def _step_table(word: str) -> tuple[dict[str, int], Array]:
-    """Steps with a row for each ancestor and a column for each sense, and the rows' numbers."""
-    rows = {name: row for row, name in enumerate(ancestors(word))}
-    columns = [sense_ancestors(sense) for sense in senses(word)]
-    return rows, np.array([[steps.get(name, np.inf) for steps in columns] for name in rows])
-
-
-# MERGED features.semantic.alignment
-
-_BROAD = {"female": "person", "male": "person", "date": "time", "money": "object"}
+    return np.where(related, steps, _UNRELATED)
 
 
 @feature("semantic", "Ng & Cardie 2002", needs_wordnet=True)
@@ -269,11 +78,35 @@ def wordnet_sense(pairs: Pairs) -> Array:
         return any(sense.name() in ancestors(low, tried) for sense in senses(high)[:tried])
 
     def senses_needed(i: str, j: str) -> int:
-        enough = (n for n in range(1, UNRELATED) if reaches(i, j, n) or reaches(j, i, n))
-        return next(enough, UNRELATED)
+        enough = (n for n in range(1, _UNRELATED) if reaches(i, j, n) or reaches(j, i, n))
+        return next(enough, _UNRELATED)
 
     related = subclass(pairs)
-    return np.where(related, pairs.compare(noun, senses_needed, where=related), UNRELATED)
+    return np.where(related, pairs.compare(noun, senses_needed, where=related), _UNRELATED)
+
+
+@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
+def synonym(pairs: Pairs) -> Array:
+    """The heads have a sense in common."""
+    return _by_nouns(pairs, _are_synonyms)
+
+
+@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
+def antonym(pairs: Pairs) -> Array:
+    """A sense of one head is the opposite of a sense of the other."""
+    return _by_nouns(pairs, _are_antonyms)
+
+
+@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
+def hypernym(pairs: Pairs) -> Array:
+    """A sense of one head lies above a sense of the other, at any distance."""
+    return _by_nouns(pairs, _one_is_above)
+
+
+@feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
+def shared_hypernym(pairs: Pairs) -> Array:
+    """Senses of the two heads have a hypernym in common, other than seven very general ones."""
+    return _by_nouns(pairs, _share_hypernym)
 
 
 @feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
@@ -297,17 +130,142 @@ def aligned_modifiers(pairs: Pairs) -> Array:
 
 
 def _relation(one: str, other: str) -> int:
-    if above(one) & above(other) <= TOO_GENERAL:
+    if not _share_hypernym(one, other):
         return 0
-    holds = [
-        one == other,
-        one in other or other in one,
-        not own(one).isdisjoint(own(other)),
-        one_is_above(one, other),
-        not opposites(one).isdisjoint(own(other)),
-        True,
-    ]
+    tests = (_are_synonyms, _one_is_above, _are_antonyms)
+    holds = [one == other, one in other or other in one, *(t(one, other) for t in tests), True]
     return holds.index(True) + 1
+
+
+def noun(phrase: NounPhrase) -> str:
+    """The head's lemma, or the empty string for a pronoun, lest *it* be information technology."""
+    return "" if phrase.kind == "pronoun" else phrase.head_lemma
+
+
+def _by_nouns(pairs: Pairs, measure: Callable[[str, str], float]) -> Array:
+    """A measure of the two head nouns, and 0 unless WordNet has both."""
+    return pairs.compare(noun, measure, where=pairs.both(lambda phrase: senses(noun(phrase))))
+
+
+def _in_line(pairs: Pairs) -> Array:
+    return _by_nouns(pairs, lambda i, j: i != j and (_one_is_above(i, j) or _are_synonyms(i, j)))
+
+
+def _are_synonyms(one: str, other: str) -> bool:
+    return not _synsets(one).isdisjoint(_synsets(other))
+
+
+def _are_antonyms(one: str, other: str) -> bool:
+    return not _antonyms(one).isdisjoint(_synsets(other))
+
+
+def _share_hypernym(one: str, other: str) -> bool:
+    return not _hypernyms(one) & _hypernyms(other) <= _TOO_GENERAL
+
+
+def _one_is_above(one: str, other: str) -> bool:
+    """Whether a sense of either noun is a hypernym of a sense of the other."""
+    return not (
+        _synsets(one).isdisjoint(_hypernyms(other)) and _synsets(other).isdisjoint(_hypernyms(one))
+    )
+
+
+@cache
+def _synsets(word: str) -> frozenset[str]:
+    """The names of a noun's senses."""
+    return frozenset(sense.name() for sense in senses(word))
+
+
+@cache
+def _hypernyms(word: str) -> frozenset[str]:
+    """The names of all their hypernyms."""
+    names = (name for s in senses(word) for name, steps in sense_ancestors(s).items() if steps)
+    return frozenset(names)
+
+
+@cache
+def _antonyms(word: str) -> frozenset[str]:
+    """The names of their antonyms."""
+    lemmas = (lemma for sense in senses(word) for lemma in sense.lemmas())
+    return frozenset(other.synset().name() for lemma in lemmas for other in lemma.antonyms())
+
+
+# Similarities
+
+
+@feature("semantic", "Soon et al. 2001", needs_wordnet=True)
+def first_sense_similarity(pairs: Pairs) -> Array:
+    """The path similarity of the heads' commonest senses.
+
+    Only the choice of sense is Soon et al.'s. They use it for semclass, and measure no similarity.
+    """
+    return _by_nouns(pairs, lambda i, j: _path_similarity(ancestors(i, 1), ancestors(j, 1)))
+
+
+@feature("semantic", "Ponzetto & Strube 2006", needs_wordnet=True)
+def best_sense_similarity(pairs: Pairs) -> Array:
+    """The highest path similarity between any sense of one head and any of the other.
+
+    The paper has this feature for six measures, of which we keep the simplest.
+    """
+    return _by_nouns(pairs, lambda i, j: _path_similarity(ancestors(i), ancestors(j)))
+
+
+@feature("semantic", "Ponzetto & Strube 2006", needs_wordnet=True)
+def mean_sense_similarity(pairs: Pairs) -> Array:
+    """The mean path similarity over all pairs of the heads' senses."""
+
+    def mean(i: str, j: str) -> float:
+        (rows_i, steps_i), (rows_j, steps_j) = _step_table(i), _step_table(j)
+        shared = rows_i.keys() & rows_j.keys()
+        up = steps_i.take([rows_i[name] for name in shared], axis=0)
+        down = steps_j.take([rows_j[name] for name in shared], axis=0)
+        shortest = (up[:, :, None] + down[:, None, :]).min(axis=0)
+        return float((1 / (1 + shortest)).sum() / shortest.size)
+
+    return _by_nouns(pairs, mean)
+
+
+@feature("semantic", "after Nicolae & Nicolae 2006", needs_wordnet=True)
+def disambiguated_similarity(pairs: Pairs) -> Array:
+    """The path similarity of the senses that the heads have in their sentences.
+
+    Only the idea of disambiguating first is the paper's, which uses the senses to find a mention's
+    entity type. The measure is ours, and senses are chosen by the simplified Lesk algorithm from
+    the sentence's nouns, verbs and adjectives.
+    """
+    tokens = pairs.document.tokens
+    contexts: list[Set[str]] = [
+        {t.lemma.lower() for t in tokens[s.start : s.end] if t.tag[:2] in ("NN", "VB", "JJ")}
+        - {"be", "have", "do"}
+        for s in pairs.document.sentences
+    ]
+
+    def sense(phrase: NounPhrase) -> tuple[str, int]:
+        return noun(phrase), lesk(noun(phrase), contexts[phrase.sentence])
+
+    def similarity(*chosen: tuple[str, int]) -> float:
+        return _path_similarity(*(sense_ancestors(senses(word)[k]) for word, k in chosen))
+
+    return pairs.compare(sense, similarity, where=pairs.both(lambda phrase: senses(noun(phrase))))
+
+
+def _path_similarity(one: Mapping[str, int], other: Mapping[str, int]) -> float:
+    """The similarity of two nouns or senses, given the steps from each up to its ancestors."""
+    return 1 / (1 + min([one[name] + other[name] for name in one.keys() & other.keys()]))
+
+
+@cache
+def _step_table(word: str) -> tuple[dict[str, int], Array]:
+    """Steps with a row for each ancestor and a column for each sense, and the rows' numbers."""
+    rows = {name: row for row, name in enumerate(ancestors(word))}
+    columns = [sense_ancestors(sense) for sense in senses(word)]
+    return rows, np.array([[steps.get(name, np.inf) for steps in columns] for name in rows])
+
+
+# Classes and animacy
+
+_BROAD = {"female": "person", "male": "person", "date": "time", "money": "object"}
 
 
 @feature("semantic", "Bengtson & Roth 2008", needs_wordnet=True)
@@ -325,7 +283,25 @@ def class_pair(pairs: Pairs) -> Array:
     return pair_code(pairs, broad_class, classes)
 
 
-# MERGED features.semantic.animacy
+@feature("semantic", "Ng & Cardie 2002", needs_wordnet=True)
+def closest_compatible(pairs: Pairs) -> Array:
+    """The antecedent is the closest phrase of an agreeing class that no constraint rules out.
+
+    This is CLOSEST_COMP, with this library's `Constraints`, looking back over 50 mentions at most.
+    The paper asks for the same class, here and in WNCLASS, and we also accept its parent.
+    """
+    phrases, constraints = pairs.phrases, Constraints(pairs.document)
+    classes = [semantic_class(phrase) for phrase in phrases]
+    closest = np.full(len(phrases), -1)
+    for j in np.unique(pairs.anaphors).tolist():
+        for i in reversed(range(max(0, j - WINDOW), j)) if classes[j] else ():
+            if classes_agree(classes[i], classes[j]) and not constraints.objection(
+                phrases[j], phrases[i]
+            ):
+                closest[j] = i
+                break
+    return pairs.antecedents == closest[pairs.anaphors]
+
 
 _ANIMATE_NOUNS = frozenset(["person.n.01", "people.n.01", "animal.n.01"])
 _ANIMATE_VERBS = ("verb.cognition", "verb.communication", "verb.emotion", "verb.social")
@@ -345,15 +321,15 @@ def animacy(pairs: Pairs) -> Array:
 def wordnet_animacy(pairs: Pairs) -> Array:
     """By WordNet's senses, animacy agrees (1), clashes (0), or is not known of both (0.5).
 
-    This is the paper's rule-based method, not its learned one, and its thresholds are unchecked.
+    This is the paper's rule-based method, not its learned one, and is not checked against it.
     Animate noun senses are those under person, people or animal, where the paper takes whole
     lexicographer files. Names and pronouns go by their gender.
     """
     syntax = Dependencies(pairs.document)
-    return pairs.compare(lambda phrase: is_animate(syntax, phrase), same_or_unknown)
+    return pairs.compare(lambda phrase: _is_animate(syntax, phrase), same_or_unknown)
 
 
-def is_animate(syntax: Dependencies, phrase: NounPhrase) -> bool | None:
+def _is_animate(syntax: Dependencies, phrase: NounPhrase) -> bool | None:
     """Let a noun's senses vote. If they are split, ask its verb and the words around it."""
     if phrase.kind != "nominal":
         return phrase.agreement.is_animate
@@ -393,7 +369,7 @@ def same_or_unknown(one: object, other: object) -> float:
     return UNKNOWN if one is None or other is None else one == other
 
 
-# MERGED features.wikipedia
+# Wikipedia
 
 _from_wikipedia = feature("semantic", "Ponzetto & Strube 2006", needs="wikipedia")
 
@@ -437,7 +413,7 @@ class _Sense:
 
 @dataclass(frozen=True, eq=False)
 class _Topic:
-    """A phrase, and the articles that it may mean."""
+    """A mention, and the articles that it may mean."""
 
     term: Gloss
     senses: Sequence[_Sense]
@@ -476,7 +452,7 @@ def _topics(pairs: Pairs) -> dict[Mention, _Topic]:
 def _titles(phrase: NounPhrase) -> tuple[str, ...]:
     """The titles to try, longest first. The last is also what we look for on other pages."""
     if phrase.kind != "name":
-        return ("" if phrase.kind == "pronoun" else phrase.head_lemma,)
+        return (noun(phrase),)
     whole = re.sub(r"\s*['’]s?$", "", phrase.text)
     return re.sub(r"^[Tt]he ", "", whole), whole, " ".join(phrase.name)
 

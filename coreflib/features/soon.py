@@ -163,8 +163,6 @@ _CLASSES = {
     "percent": ("object", {"percentage.n.01"}),
     "object": ("object", {"object.n.01"}),
 }
-
-
 _BY_GENDER = {Gender.FEMININE: "female", Gender.MASCULINE: "male", Gender.PERSONAL: "person"}
 
 
@@ -179,4 +177,5 @@ def semantic_class(phrase: NounPhrase) -> str:
 
 
 def classes_agree(one: str, other: str) -> bool:
+    """Whether two classes are known, and are the same or parent and child."""
     return bool(one and other) and (one in (other, _CLASSES[other][0]) or other == _CLASSES[one][0])

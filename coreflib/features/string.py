@@ -1,10 +1,7 @@
-"""String-matching features: whether two phrases, or parts of them, are spelled alike.
+"""String-matching features: whether two mentions, or parts of them, are spelled alike.
 
-String features that give a degree of likeness, where a match says only yes or no.
-
-String features that ask which words two phrases share, and which tell them apart.
-
-Phrases as bags of words, so that all pairs are compared in one sparse product.
+A match says only yes or no. A similarity gives a degree of likeness, and an overlap asks which
+words the two share and which tell them apart.
 """
 
 from collections import Counter
@@ -19,8 +16,7 @@ from rapidfuzz.process import cpdist
 from scipy.sparse import csr_array
 
 from coreflib.document import Token
-from coreflib.features.declaration import UNKNOWN, Pairs, feature
-from coreflib.features.discourse import quantised
+from coreflib.features.declaration import UNKNOWN, Pairs, feature, quantised
 from coreflib.language import NounPhrase
 from coreflib.language.noun_phrases import (
     head_index,
@@ -28,8 +24,6 @@ from coreflib.language.noun_phrases import (
 )
 from coreflib.learning.arrays import Array
 from coreflib.learning.instances import Statistic, TrainingText
-
-# MERGED features.strings
 
 
 @feature("string", "Luo et al. 2004")
@@ -90,11 +84,7 @@ def name_match(pairs: Pairs) -> Array:
 @feature("string")
 def match_up_to_head(pairs: Pairs) -> Array:
     """Neither is a pronoun, and the words are the same once all after the head is dropped."""
-
-    def up_to_head(phrase: NounPhrase) -> tuple[str, ...]:
-        return phrase.words[: head_index(phrase) + 1] if phrase.kind != "pronoun" else ()
-
-    return pairs.same(up_to_head)
+    return pairs.same(lambda p: p.words[: head_index(p) + 1] if p.kind != "pronoun" else ())
 
 
 @feature("string", "Luo et al. 2004")
@@ -117,75 +107,7 @@ def right_substring(pairs: Pairs) -> Array:
     )
 
 
-# MERGED features.bags
-
-_CONTENT_TAGS = ("NN", "JJ", "VB", "CD", "FW", "ADD")
-
-
-class Overlap(NamedTuple):
-    """For each pair, how many words the antecedent has, the anaphor has, and both have."""
-
-    earlier: Array
-    later: Array
-    shared: Array
-
-    @property
-    def is_subset(self) -> Array:
-        """Whether all the words of one are among the other's."""
-        return self.shared == np.minimum(self.earlier, self.later)
-
-    @property
-    def is_disjoint(self) -> Array:
-        """Whether each has some words, and none is the other's."""
-        return (self.earlier > 0) & (self.later > 0) & (self.shared == 0)
-
-
-def overlap(pairs: Pairs, words: Callable[[NounPhrase], Iterable[Hashable]]) -> Overlap:
-    """Compare the sets of words that a function picks from each phrase."""
-    bags = [set(words(phrase)) for phrase in pairs.phrases]
-    sizes = np.array([len(bag) for bag in bags])
-    return Overlap(sizes[pairs.antecedents], sizes[pairs.anaphors], shared_weight(pairs, bags))
-
-
-def shared_weight(
-    pairs: Pairs, bags: Iterable[Collection[Hashable]], weights: Array | None = None
-) -> Array:
-    """The dot product of each pair's bags. `weights` runs through the words of all the bags."""
-    codes: dict[Hashable, int] = {}
-    columns, ends = [], [0]
-    for bag in bags:
-        columns += [codes.setdefault(word, len(codes)) for word in bag]
-        ends.append(len(columns))
-    weights = np.ones(len(columns)) if weights is None else weights
-    vectors = csr_array((weights, columns, ends), shape=(len(ends) - 1, len(codes) + 1))
-    vectors.sort_indices()
-    return (vectors[pairs.antecedents] * vectors[pairs.anaphors]).sum(axis=1)
-
-
-def tokens_of(pairs: Pairs, phrase: NounPhrase) -> list[Token]:
-    """The tokens of one of the pairs' phrases."""
-    return [pairs.document.tokens[at] for at in phrase.mention.positions]
-
-
-def content_words(tokens: Iterable[Token]) -> tuple[str, ...]:
-    """The nouns, adjectives, numbers and full verbs among some tokens, in lower case."""
-    return tuple(
-        token.word.lower()
-        for token in tokens
-        if token.tag.startswith(_CONTENT_TAGS) and not token.relation.startswith(("aux", "cop"))
-    )
-
-
-# MERGED features.string_similarity
-
-
-def _by_letters(pairs: Pairs, measure: Callable[..., Any]) -> Array:
-    texts = np.array([phrase.text.lower() for phrase in pairs.phrases], dtype=object)
-    return cpdist(texts[pairs.antecedents].tolist(), texts[pairs.anaphors].tolist(), scorer=measure)
-
-
-def _edits(pairs: Pairs) -> Array:
-    return _by_letters(pairs, Levenshtein.distance)
+# Similarities
 
 
 @feature("string", "Luo et al. 2004")
@@ -242,33 +164,25 @@ class DocumentFrequencies(Statistic):
 @feature("string", "Yang et al. 2004", statistic=DocumentFrequencies)
 def tfidf_similarity(pairs: Pairs, frequencies: DocumentFrequencies) -> Array:
     """The cosine of their word counts, weighted so that a rare word says more than a common one."""
-    bags = [Counter(phrase.words) for phrase in pairs.phrases]
+    counts = [Counter(phrase.words) for phrase in pairs.phrases]
     weights: list[float] = []
-    for bag in bags:
-        vector = [count * frequencies.idf(word) for word, count in bag.items()]
+    for own in counts:
+        vector = [count * frequencies.idf(word) for word, count in own.items()]
         length = hypot(*vector) or 1
         weights += [weight / length for weight in vector]
-    return shared_weight(pairs, bags, np.array(weights))
+    return _dot_products(pairs, counts, np.array(weights))
 
 
-# MERGED features.shared_words
+def _by_letters(pairs: Pairs, measure: Callable[..., Any]) -> Array:
+    texts = np.array([phrase.text.lower() for phrase in pairs.phrases], dtype=object)
+    return cpdist(texts[pairs.antecedents].tolist(), texts[pairs.anaphors].tolist(), scorer=measure)
 
 
-def _content(pairs: Pairs) -> Overlap:
-    return overlap(pairs, lambda phrase: content_words(tokens_of(pairs, phrase)))
+def _edits(pairs: Pairs) -> Array:
+    return _by_letters(pairs, Levenshtein.distance)
 
 
-def _modifiers(pairs: Pairs) -> Overlap:
-    tokens = pairs.document.tokens
-    return overlap(pairs, lambda phrase: content_words(tokens[phrase.mention.start : phrase.head]))
-
-
-def _proper(tokens: Iterable[Token]) -> list[str]:
-    return [token.word.lower() for token in tokens if token.tag.startswith("NNP")]
-
-
-def _proper_nouns(pairs: Pairs) -> Overlap:
-    return overlap(pairs, lambda phrase: _proper(tokens_of(pairs, phrase)))
+# Overlaps
 
 
 @feature("string", "Ng & Cardie 2002")
@@ -296,7 +210,7 @@ def words_substr(pairs: Pairs) -> Array:
     """The content words of one are an unbroken part of the other's, but not all of them."""
 
     def spaced(phrase: NounPhrase) -> str:
-        return f" {' '.join(content_words(tokens_of(pairs, phrase)))} "
+        return f" {' '.join(_content_words(_tokens(pairs, phrase)))} "
 
     words = pairs.shared(_content)
     return pairs.compare(
@@ -322,8 +236,8 @@ def modifier(pairs: Pairs) -> Array:
 def modifiers_match(pairs: Pairs) -> Array:
     """A modifier before one head is the other's head, or stands before that too."""
     tokens = pairs.document.tokens
-    with_heads = overlap(pairs, lambda p: content_words(tokens[p.mention.start : p.head + 1]))
-    same_head = pairs.same(lambda phrase: content_words([tokens[phrase.head]]))
+    with_heads = _overlap(pairs, lambda p: _content_words(tokens[p.mention.start : p.head + 1]))
+    same_head = pairs.same(lambda phrase: _content_words([tokens[phrase.head]]))
     return (pairs.shared(_modifiers).shared > 0) | (with_heads.shared > same_head)
 
 
@@ -334,7 +248,7 @@ def modifier_names(pairs: Pairs) -> Array:
     The paper asks a second coreference classifier whether the two names corefer.
     """
     tokens = pairs.document.tokens
-    names = overlap(pairs, lambda phrase: _proper(tokens[phrase.mention.start : phrase.head]))
+    names = _overlap(pairs, lambda phrase: _proper(tokens[phrase.mention.start : phrase.head]))
     return np.select([names.shared > 0, names.is_disjoint], [1, 0], UNKNOWN)
 
 
@@ -354,28 +268,88 @@ def new_modifiers(pairs: Pairs) -> Array:
 @feature("string")
 def numeral_clash(pairs: Pairs) -> Array:
     """Each has a numeral that the other lacks: *two boats* and *three boats*."""
-    return ~overlap(
-        pairs, lambda p: (t.word.lower() for t in tokens_of(pairs, p) if t.tag == "CD")
-    ).is_subset
+    found = _overlap(pairs, lambda p: (t.word.lower() for t in _tokens(pairs, p) if t.tag == "CD"))
+    return ~found.is_subset
 
 
 @feature("string", "Luo et al. 2004")
 def capitalised_difference(pairs: Pairs) -> Array:
     """How many capitalised words are in only one of the two."""
-    words = overlap(pairs, lambda phrase: (w for w in phrase.text.split() if w[0].isupper()))
+    words = _overlap(pairs, lambda phrase: (w for w in phrase.text.split() if w[0].isupper()))
     return words.earlier + words.later - 2 * words.shared
 
 
-# Ng & Cardie count the next two among their grammatical heuristics.
+class Overlap(NamedTuple):
+    """For each pair, how many words the antecedent has, the anaphor has, and both have."""
+
+    earlier: Array
+    later: Array
+    shared: Array
+
+    @property
+    def is_subset(self) -> Array:
+        """Whether all the words of one are among the other's."""
+        return self.shared == np.minimum(self.earlier, self.later)
+
+    @property
+    def is_disjoint(self) -> Array:
+        """Whether each has some words, and none is the other's."""
+        return (self.earlier > 0) & (self.later > 0) & (self.shared == 0)
 
 
-@feature("grammatical", "Ng & Cardie 2002")
-def name_clash(pairs: Pairs) -> Array:
-    """Both are proper names, and they have no proper noun in common (the paper's PROPER_NOUN)."""
-    return pairs.shared(_proper_nouns).is_disjoint & pairs.both(lambda p: p.kind == "name")
+def _overlap(pairs: Pairs, words: Callable[[NounPhrase], Iterable[Hashable]]) -> Overlap:
+    """Compare the sets of words that a function picks from each mention."""
+    sets = [set(words(phrase)) for phrase in pairs.phrases]
+    sizes = np.array([len(each) for each in sets])
+    return Overlap(sizes[pairs.antecedents], sizes[pairs.anaphors], _dot_products(pairs, sets))
 
 
-@feature("grammatical", "Ng & Cardie 2002")
-def contains_pn(pairs: Pairs) -> Array:
-    """Neither is a name, but both hold proper nouns and share none: *Ada's dog*, *Tom's dog*."""
-    return pairs.shared(_proper_nouns).is_disjoint & pairs.both(lambda p: p.kind != "name")
+def _dot_products(
+    pairs: Pairs, words: Iterable[Collection[Hashable]], weights: Array | None = None
+) -> Array:
+    """Each pair's dot product, all in one sparse operation. `weights` runs through all words."""
+    codes: dict[Hashable, int] = {}
+    columns, ends = [], [0]
+    for own in words:
+        columns += [codes.setdefault(word, len(codes)) for word in own]
+        ends.append(len(columns))
+    weights = np.ones(len(columns)) if weights is None else weights
+    vectors = csr_array((weights, columns, ends), shape=(len(ends) - 1, len(codes) + 1))
+    vectors.sort_indices()
+    return (vectors[pairs.antecedents] * vectors[pairs.anaphors]).sum(axis=1)
+
+
+def _content(pairs: Pairs) -> Overlap:
+    return _overlap(pairs, lambda phrase: _content_words(_tokens(pairs, phrase)))
+
+
+def _modifiers(pairs: Pairs) -> Overlap:
+    tokens = pairs.document.tokens
+    return _overlap(
+        pairs, lambda phrase: _content_words(tokens[phrase.mention.start : phrase.head])
+    )
+
+
+def _proper(tokens: Iterable[Token]) -> list[str]:
+    return [token.word.lower() for token in tokens if token.tag.startswith("NNP")]
+
+
+def proper_nouns(pairs: Pairs) -> Overlap:
+    """The overlap of their proper nouns."""
+    return _overlap(pairs, lambda phrase: _proper(_tokens(pairs, phrase)))
+
+
+_CONTENT_TAGS = ("NN", "JJ", "VB", "CD", "FW", "ADD")
+
+
+def _tokens(pairs: Pairs, phrase: NounPhrase) -> list[Token]:
+    return [pairs.document.tokens[at] for at in phrase.mention.positions]
+
+
+def _content_words(tokens: Iterable[Token]) -> tuple[str, ...]:
+    """The nouns, adjectives, numbers and full verbs among some tokens, in lower case."""
+    return tuple(
+        token.word.lower()
+        for token in tokens
+        if token.tag.startswith(_CONTENT_TAGS) and not token.relation.startswith(("aux", "cop"))
+    )

@@ -11,81 +11,14 @@ Most reduce the tree to a number. Yang et al. and Iida et al. hand the learner t
 (S
   (NP-CANDI (NN-CANDI pilot))
   (VP (SBAR (S (VP (NP-ANA (PRP-ANA him)))))))
-
-Binding theory as features, after Luo & Zitouni (2005).
-
-A parser's trees are too noisy, they argue, to find a pronoun's governing category. So they give the
-learner its ingredients: c-command, and counts of the nodes on the *c-command path*, which leads
-from the anaphor up to the first fork above the antecedent. `language/binding.py` has the theory.
-
-Departures: they describe only pronouns, and we any anaphor. They start from the smallest NP around
-a mention, and we from its own node, which differs for *his*. Their other features are left out.
-
-The part of the parse that joins a candidate and a pronoun, after Yang, Su & Tan (2006).
-
-- *min* is the path between the two.
-- *simple* adds the children of each node on that path.
-- *full* also adds everything over the words between the two, in their own sentences.
-
-A node TOP joins different sentences, and the two phrases are marked CANDI and ANA. As in the paper,
-a candidate must agree with the pronoun and be at most two sentences back.
-
-Departures: the paper's negative instances are all the wrong candidates, and ours only those after
-the antecedent. We also drop a candidate that contains the pronoun, and put words in lower case.
-
-The order of Hobbs's search as a feature.
-
-Yang, Su & Tan (2006): let a support vector machine compare parse trees directly.
-
-The convolution kernel of Collins & Duffy (2001) counts the fragments that two trees share. A
-fragment is a connected piece in which a node has all of its children or none. There are far too
-many to list, but those that start at two given nodes can be counted from their children's counts.
-
-Departures: the paper tries this kernel alone, but does best by normalising it and multiplying it by
-a kernel over ordinary features. Here it has a machine of its own, trained on a sample, whose
-verdict is one feature. The paper leaves its SVM's settings at their defaults; we set `DECAY` and C.
-
-Finding the subtrees that occur in many trees, by rightmost extension.
-
-A subtree keeps parenthood and the order of sisters, but may leave sisters out. It is written as its
-nodes in reading order, each with its depth. Every subtree then grows in exactly one way from a
-smaller one: by a last node, which is a child of some node on the smaller one's right edge.
-
-Bergsma & Lin (2006): learn from unlabelled text which dependency paths join coreferent words.
-
-In *he lost his job* and *she lost her job* the two pronouns agree, and in *she needs his help* they
-do not. So a path's share of agreeing pronouns also tells us about *Tom lost his job*.
-
-Departures: the paper counts in 85 GB of news, and takes the plain share. We smooth a path's share
-towards that of its relations alone, which the paper keeps as a separate feature. Its paths have up
-to eight nodes, and names on them become their types. Its later steps are left out: learning the
-gender of nouns from the most reliable paths, and then counting again from nouns to pronouns.
-
-What the features that read phrase-structure trees have in common.
-
-Iida, Inui & Matsumoto (2006): boosting picks out the subtrees that tell of coreference.
-
-The learner is Kudo & Matsumoto's (2004). A *decision stump* votes one way if a tree contains a
-given subtree, and the other way if not. Each round adds the stump that does best on weighted
-examples, and then gives more weight to those that it got wrong. Unlike a kernel's, the result can
-be read.
-
-Departures:
-
-- Iida et al. resolve Japanese zero pronouns within a sentence. Their tree is a dependency path with
-  only its function words, and the ordinary features hang from its root. Their best model compares
-  two candidates. We judge one, by Yang et al.'s simple expansion, and train on a sample.
-- Kudo & Matsumoto (whose paper we have not checked) search all subtrees in each round, by branch
-  and bound. We list once those that have up to four nodes and occur in three trees. The weights are
-  AdaBoost's.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, groupby, takewhile
-from typing import Any, ClassVar, Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 from nltk.tree import Tree
@@ -93,9 +26,16 @@ from scipy.sparse import csr_array
 from sklearn.svm import SVC
 
 from coreflib.corpora import evenly_spaced
-from coreflib.document import Document, Sentence, upwards
+from coreflib.document import Document, upwards
 from coreflib.errors import CoreflibError, check_choice
-from coreflib.features.declaration import Pairs, each_pair, feature, index_pairs
+from coreflib.features.declaration import (
+    Pairs,
+    each_pair,
+    feature,
+    index_pairs,
+    with_kept_trees,
+)
+from coreflib.features.soon import dist
 from coreflib.language import NounPhrase
 from coreflib.language.constraints import Binding, ancestors, disagreement
 from coreflib.language.dependencies import Dependencies
@@ -113,28 +53,7 @@ from coreflib.trees import CLAUSES, Phrase
 __all__ = ["SubtreeStumps", "gram_matrix", "joining_trees"]
 
 
-# MERGED features.syntactic.shared
-
-
-class _ReadOnce(Sentence):
-    @cached_property
-    def tree(self) -> Phrase:
-        return super().tree
-
-
-def with_kept_trees(pairs: Pairs) -> Document:
-    """The document, but reading each tree only once: that costs more than most uses of it."""
-    names = [field.name for field in fields(Sentence)]
-    kept = (_ReadOnce(*(getattr(s, name) for name in names)) for s in pairs.document.sentences)
-    return replace(pairs.document, sentences=tuple(kept))
-
-
-def binding_in(pairs: Pairs) -> Binding:
-    """The binding principles, which also know each phrase's node."""
-    return Binding(pairs.shared(with_kept_trees))
-
-
-# MERGED features.syntactic.binding
+# Binding theory
 
 
 @feature("syntactic", "Ng & Cardie 2002")
@@ -143,7 +62,7 @@ def binding(pairs: Pairs) -> Array:
 
     Ng & Cardie test principles B and C. We add A, for an anaphor that is reflexive.
     """
-    theory, phrases = pairs.shared(binding_in), pairs.phrases
+    theory, phrases = pairs.shared(_binding_in), pairs.phrases
     one, other = pairs.antecedents, pairs.anaphors
     at_risk = _commands(pairs, one, other) | _commands(pairs, other, one)
     at_risk |= pairs.anaphor(lambda phrase: phrase.is_reflexive).astype(bool)
@@ -152,7 +71,17 @@ def binding(pairs: Pairs) -> Array:
 
 @feature("syntactic", "Luo & Zitouni 2005")
 def c_command(pairs: Pairs) -> Array:
-    """Whether the earlier phrase c-commands the later one."""
+    """Whether the earlier phrase c-commands the later one.
+
+    After Luo & Zitouni (2005). A parser's trees are too noisy, they argue, to find a pronoun's
+    governing category. So they give the learner its ingredients: c-command, and counts of the nodes
+    on the *c-command path*, which leads from the anaphor up to the first fork above the antecedent.
+    `language.constraints` has the theory.
+
+    Departures: they describe only pronouns, and we any anaphor. They start from the smallest NP
+    around a mention, and we from its own node, which differs for *his*. Their other features are
+    left out.
+    """
     return _commands(pairs, pairs.antecedents, pairs.anaphors)
 
 
@@ -196,7 +125,7 @@ def clauses_apart(pairs: Pairs) -> Array:
 
 def _nodes(pairs: Pairs) -> list[Phrase]:
     with collector_paused():
-        return list(map(pairs.shared(binding_in).node, pairs.phrases))
+        return list(map(pairs.shared(_binding_in).node, pairs.phrases))
 
 
 def _fork(node: Phrase) -> Phrase:
@@ -215,11 +144,8 @@ def _count_on_path(pairs: Pairs, categories: Container[str]) -> Array:
 
 
 def _spans(pairs: Pairs) -> Array:
-    """Where each phrase's node starts and ends, and where the first fork above it does."""
-    nodes = pairs.shared(_nodes)
-    spans = [
-        (n.start, n.end, f.start, f.end) for n, f in zip(nodes, map(_fork, nodes), strict=True)
-    ]
+    """Where each mention's node starts and ends, and where the first fork above it does."""
+    spans = [(n.start, n.end, _fork(n).start, _fork(n).end) for n in pairs.shared(_nodes)]
     return np.array(spans, dtype=int).reshape(-1, 4).T
 
 
@@ -241,7 +167,139 @@ def _is_possessor(node: Phrase) -> bool:
     return node.category == "PRP$" or any(child.category == "POS" for child in node.children)
 
 
-# MERGED features.syntactic.expansions
+def _binding_in(pairs: Pairs) -> Binding:
+    """The binding principles, which also know each mention's node."""
+    return Binding(pairs.shared(with_kept_trees))
+
+
+# The order of Hobbs's search
+
+_LOOKBACK = Hobbs().lookback
+
+
+@feature("syntactic", "Ge et al. 1998")
+def hobbs_distance(pairs: Pairs) -> Array:
+    """The candidate's place in Hobbs's search for a third-person pronoun, from 1 to 15, or else 16.
+
+    As in the `ge` resolver, candidates are counted whether or not they agree.
+    """
+    proposed = pairs.shared(hobbs_proposals)
+
+    def place(antecedent: int, anaphor: int) -> int:
+        first = proposed[anaphor][:MOST_CANDIDATES]
+        return first.index(antecedent) + 1 if antecedent in first else 0
+
+    places = each_pair(pairs, np.isin(pairs.anaphors, list(proposed)), place)
+    return np.where(places > 0, places, MOST_CANDIDATES + 1)
+
+
+def hobbs_proposals(pairs: Pairs) -> dict[int, list[int]]:
+    """For each pronoun, the first 15 referring mentions proposed, and more until one agrees."""
+    forest = Forest(pairs.shared(with_kept_trees), pairs.phrases)
+    index = {phrase.mention: at for at, phrase in enumerate(pairs.phrases)}
+    anaphors = [pairs.phrases[at] for at in np.unique(pairs.anaphors).tolist()]
+    with collector_paused():
+        return {
+            index[pronoun.mention]: [index[p.mention] for p in _search(forest, pronoun)]
+            for pronoun in pronouns_among(anaphors)
+        }
+
+
+def _search(forest: Forest, pronoun: NounPhrase) -> list[NounPhrase]:
+    # Most searches end within a sentence or two, so earlier trees are built only when reached.
+    earlier = map(forest.tree, range(pronoun.sentence)[: -_LOOKBACK - 1 : -1])
+    nodes = hobbs_search(forest.node_of(pronoun), cast(Sequence[Phrase], earlier))
+    found, one_agrees = [], False
+    for proposal in forest.proposals(pronoun, nodes):
+        if not proposal.phrase.non_referring:
+            found.append(proposal.phrase)
+            one_agrees = one_agrees or not disagreement(pronoun, proposal.phrase)
+            if one_agrees and len(found) >= MOST_CANDIDATES:
+                break
+    return found
+
+
+# Dependency paths
+
+_LONGEST = 6  # relations in a path; a longer one hardly ever recurs
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PathCounts(Statistic):
+    """Bergsma & Lin (2006): learn from plain text which dependency paths join coreferent words.
+
+    In *he lost his job* and *she lost her job* the two pronouns agree, and in *she needs his help*
+    they do not. So a path's share of agreeing pronouns also tells us about *Tom lost his job*. For
+    each path between two pronouns, `counts` has how often they agreed and how often it occurred.
+
+    Departures: the paper counts in 85 GB of news, and takes the plain share. We smooth a path's
+    share towards that of its relations alone, which the paper keeps as a separate feature. Its
+    paths have up to eight nodes, and names on them become their types. Its later steps are left
+    out: learning the gender of nouns from the most reliable paths, and then counting again from
+    nouns to pronouns.
+    """
+
+    counts: dict[str, list[int]]
+
+    @classmethod
+    def fit(cls, texts: Sequence[TrainingText]) -> Self:
+        counts: dict[str, list[int]] = {}
+        for text in texts:
+            syntax = Dependencies(text.document)
+            pronouns = (p for p in text.phrases if p.kind == "pronoun" and not p.non_referring)
+            for _, in_sentence in groupby(pronouns, lambda pronoun: pronoun.sentence):
+                for one, other in combinations(in_sentence, 2):
+                    for path in _paths(syntax, one, other):
+                        agreed, seen = counts.get(path, (0, 0))
+                        counts[path] = [agreed + (one.agreement == other.agreement), seen + 1]
+        return cls(counts)
+
+    def coreference(self, paths: Sequence[str]) -> float:
+        """The share that agreed. Each vaguer path's estimate counts as one more occurrence."""
+        estimate = 0.5
+        for path in paths:
+            agreed, seen = self.counts.get(path, (0, 0))
+            estimate = (agreed + estimate) / (seen + 1)
+        return estimate
+
+
+@feature("syntactic", "Bergsma & Lin 2006", statistic=PathCounts)
+def path_coreference(pairs: Pairs, counts: PathCounts) -> Array:
+    """How often two pronouns agree at the ends of this pair's dependency path.
+
+    It is 0 unless the anaphor is a pronoun in the candidate's sentence, and 0.5 for a new path.
+    """
+    syntax, phrases = Dependencies(pairs.document), pairs.phrases
+    applies = pairs.same(
+        lambda p: p.sentence, lambda p: p.sentence if p.kind == "pronoun" else None
+    )
+    return each_pair(
+        pairs, applies, lambda i, j: counts.coreference(_paths(syntax, phrases[i], phrases[j]))
+    )
+
+
+def _paths(syntax: Dependencies, one: NounPhrase, pronoun: NounPhrase) -> list[str]:
+    """The path without its words and with them, as in "nsubj< lose >obj job >nmod:poss"."""
+    up, down = upwards(syntax.tokens, one.head), upwards(syntax.tokens, pronoun.head)
+    top = next((at for at in up if at in down), None)
+    if top is None or up.index(top) + down.index(top) > _LONGEST:
+        return []
+    up, down = up[: up.index(top)], down[: down.index(top)][::-1]
+    steps = [f"{_relation(syntax, at)}<" for at in up]
+    steps += [f">{_relation(syntax, at)}" for at in down]
+    words = [syntax.tokens[at].lemma.lower() for at in [*up, top, *down][1:-1]]
+    steps[-1:] = [step + " self" * pronoun.is_reflexive for step in steps[-1:]]
+    worded = (part for pair in zip(steps, [*words, ""], strict=False) for part in pair)
+    return list(dict.fromkeys([" ".join(steps), " ".join(filter(None, worded))]))
+
+
+def _relation(syntax: Dependencies, position: int) -> str:
+    """A word's relation with its preposition, which UD leaves off the path."""
+    words = (syntax.tokens[at].word.lower() for at in syntax.prepositions(position))
+    return ":".join([syntax.tokens[position].relation, *words])
+
+
+# The tree that joins two mentions
 
 _EXPANSIONS = ("min", "simple", "full")
 _SENTENCES_BACK = 2
@@ -249,7 +307,16 @@ _TRAINING_PRONOUNS = 500
 
 
 def joining_trees(pairs: Pairs, expansion: str = "simple") -> list[Tree]:
-    """An NLTK tree for each pair. A node that is not expanded is a leaf, and so a string."""
+    """For each pair, the part of the parse that joins the two, after Yang, Su & Tan (2006).
+
+    - *min* is the path between the two.
+    - *simple* adds the children of each node on that path.
+    - *full* also adds everything over the words between the two, in their own sentences.
+
+    A node TOP joins different sentences, and the two mentions are marked CANDI and ANA. These are
+    NLTK trees, in which a node that is not expanded is a leaf, and so a string. We put words in
+    lower case.
+    """
     check_choice("expansion", expansion, _EXPANSIONS)
     return _trees(pairs.shared(with_kept_trees), pairs, expansion)
 
@@ -293,30 +360,38 @@ def _joining_tree(
     return Tree(joint, list(expanded(tops)))
 
 
-def nearby_trees(pairs: Pairs) -> tuple[Array, list[Tree]]:
+def _verdicts(pairs: Pairs, learner: Any) -> Array:
+    chosen, trees = pairs.shared(_nearby_trees)
+    values = np.zeros(len(pairs))
+    values[chosen] = learner.decision_function(trees)
+    return values
+
+
+def _nearby_trees(pairs: Pairs) -> tuple[Array, list[Tree]]:
     """A mask of the pairs that are worth a tree, and their simple expansions."""
     phrases = pairs.phrases
-    back = pairs.anaphor(lambda p: p.sentence) - pairs.antecedent(lambda p: p.sentence)
     is_pronoun = pairs.anaphor(lambda p: p.is_third_person_pronoun).astype(bool)
-    near = is_pronoun & (back <= _SENTENCES_BACK)
+    near = is_pronoun & (dist.function(pairs) <= _SENTENCES_BACK)
     chosen = each_pair(pairs, near, lambda i, j: _is_candidate(phrases[i], phrases[j])) > 0
     return chosen, _trees(pairs.shared(with_kept_trees), pairs.subset(chosen), "simple")
 
 
-def training_trees(texts: Sequence[TrainingText]) -> tuple[list[Tree], Array]:
-    """Simple expansions and their labels, for Soon et al.'s instances of at most 500 pronouns."""
-    by_pronoun: dict[tuple[int, int], list[tuple[int, int, bool]]] = {}
+def _training_trees(texts: Sequence[TrainingText]) -> tuple[list[Tree], Array]:
+    """Simple expansions and their labels, for Soon et al.'s instances of at most 500 pronouns.
+
+    As in Yang et al., a candidate must agree with the pronoun and be at most two sentences back.
+    Departures: their negative instances are all the wrong candidates, and ours only those after the
+    antecedent. We also drop a candidate that contains the pronoun.
+    """
+    by_pronoun, by_text = defaultdict(list), defaultdict(list)
     for number, text in enumerate(texts):
         for instance in soon_instances(text.phrases, text.entities):
-            candidate, pronoun = text.phrases[instance.antecedent], text.phrases[instance.anaphor]
-            if _is_candidate(candidate, pronoun):
-                by_pronoun.setdefault((number, instance.anaphor), []).append(instance)
-    by_text: dict[int, list[tuple[int, int, bool]]] = {}
-    for key in evenly_spaced(list(by_pronoun), _TRAINING_PRONOUNS):
-        by_text.setdefault(key[0], []).extend(by_pronoun[key])
-    trees = []
-    for number, instances in by_text.items():
-        trees += joining_trees(Pairs.of(texts[number].document, texts[number].phrases, instances))
+            if _is_candidate(text.phrases[instance.antecedent], text.phrases[instance.anaphor]):
+                by_pronoun[number, instance.anaphor].append(instance)
+    for number, pronoun in evenly_spaced(list(by_pronoun), _TRAINING_PRONOUNS):
+        by_text[number].extend(by_pronoun[number, pronoun])
+    pairs = (Pairs.of(texts[k].document, texts[k].phrases, own) for k, own in by_text.items())
+    trees = [tree for each in pairs for tree in joining_trees(each)]
     return trees, np.array([label for each in by_text.values() for *_, label in each], dtype=bool)
 
 
@@ -329,62 +404,65 @@ def _is_candidate(phrase: NounPhrase, pronoun: NounPhrase) -> bool:
     )
 
 
-# MERGED features.syntactic.hobbs
+# Tree kernels
 
-_LOOKBACK = Hobbs().lookback
+_DECAY = 0.4
 
 
-@feature("syntactic", "Ge et al. 1998")
-def hobbs_distance(pairs: Pairs) -> Array:
-    """The candidate's place in Hobbs's search for a third-person pronoun, from 1 to 15, or else 16.
+@dataclass(frozen=True, eq=False, repr=False)
+class TreeMachine(Statistic):
+    """Yang, Su & Tan (2006): let a support vector machine compare parse trees directly.
 
-    As in the `ge` resolver, candidates are counted whether or not they agree.
+    `trees` are the trained machine's support vectors, each a nested list.
+
+    Departures: the paper tries this kernel alone, but does best by normalising it and multiplying
+    it by a kernel over ordinary features. Here it has a machine of its own, trained on a sample,
+    whose verdict is one feature. The paper leaves its SVM's settings at their defaults; we set the
+    decay and C.
     """
-    proposed = pairs.shared(hobbs_proposals)
 
-    def place(antecedent: int, anaphor: int) -> int:
-        first = proposed[anaphor][:MOST_CANDIDATES]
-        return first.index(antecedent) + 1 if antecedent in first else 0
+    reads_labels = True
+    trees: list[Any]
+    weights: list[float]
+    intercept: float
 
-    places = each_pair(pairs, np.isin(pairs.anaphors, list(proposed)), place)
-    return np.where(places > 0, places, MOST_CANDIDATES + 1)
+    @classmethod
+    def fit(cls, texts: Sequence[TrainingText]) -> Self:
+        trees, labels = _training_trees(texts)
+        if labels.all() or not labels.any():
+            return cls([], [], 0.0)
+        machine = SVC(kernel="precomputed", C=0.3).fit(gram_matrix(trees), labels)
+        support = [_as_list(trees[index]) for index in machine.support_]
+        return cls(support, machine.dual_coef_[0].tolist(), float(machine.intercept_[0]))
 
+    def decision_function(self, trees: Sequence[Tree]) -> Array:
+        """Which side of the boundary each tree lies on, and how far."""
+        weights = np.array(self.weights)
+        return np.array([self._nodes.kernels(tree) @ weights for tree in trees]) + self.intercept
 
-def hobbs_proposals(pairs: Pairs) -> dict[int, list[int]]:
-    """For each pronoun, the first 15 referring phrases proposed, and more until one agrees."""
-    forest = Forest(pairs.shared(with_kept_trees), pairs.phrases)
-    index = {phrase.mention: at for at, phrase in enumerate(pairs.phrases)}
-    anaphors = [pairs.phrases[at] for at in np.unique(pairs.anaphors).tolist()]
-    with collector_paused():
-        return {
-            index[pronoun.mention]: [index[p.mention] for p in _search(forest, pronoun)]
-            for pronoun in pronouns_among(anaphors)
-        }
-
-
-def _search(forest: Forest, pronoun: NounPhrase) -> list[NounPhrase]:
-    # Most searches end within a sentence or two, so earlier trees are built only when reached.
-    earlier = map(forest.tree, range(pronoun.sentence)[: -_LOOKBACK - 1 : -1])
-    nodes = hobbs_search(forest.node_of(pronoun), cast(Sequence[Phrase], earlier))
-    found, one_agrees = [], False
-    for proposal in forest.proposals(pronoun, nodes):
-        if not proposal.phrase.non_referring:
-            found.append(proposal.phrase)
-            one_agrees = one_agrees or not disagreement(pronoun, proposal.phrase)
-            if one_agrees and len(found) >= MOST_CANDIDATES:
-                break
-    return found
+    @cached_property
+    def _nodes(self) -> "_Nodes":
+        return _Nodes(list(map(_as_tree, self.trees)), _DECAY)
 
 
-# MERGED features.syntactic.kernel
+@feature("syntactic", "Yang et al. 2006", statistic=TreeMachine)
+def tree_kernel(pairs: Pairs, machine: TreeMachine) -> Array:
+    """A tree-kernel SVM's verdict on the parse that joins a pronoun and a nearby candidate.
 
-DECAY = 0.4
+    It is 0 unless the candidate agrees with a third-person pronoun, at most two sentences back.
+    """
+    return _verdicts(pairs, machine)
 
 
 def gram_matrix(
-    trees: Sequence[Tree], others: Sequence[Tree] | None = None, *, decay: float = DECAY
+    trees: Sequence[Tree], others: Sequence[Tree] | None = None, *, decay: float = _DECAY
 ) -> Array:
     """The kernel of each tree with each of the others, for `SVC(kernel="precomputed")`.
+
+    The convolution kernel of Collins & Duffy (2001) counts the fragments that two trees share. A
+    fragment is a connected piece in which a node has all of its children or none. There are far too
+    many to list, but those that start at two given nodes can be counted from their children's
+    counts.
 
     Fit on `gram_matrix(training)`, and predict from `gram_matrix(new, training)`. A fragment counts
     `decay` to the power of its number of productions, so that large ones do not swamp the rest.
@@ -444,49 +522,6 @@ def _production(node: Tree) -> tuple[str, ...]:
     return node.label(), *[child if isinstance(child, str) else child.label() for child in node]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class TreeMachine(Statistic):
-    """A trained machine's support vectors, each a nested list, with their weights."""
-
-    reads_labels: ClassVar[bool] = True
-    trees: list[Any]
-    weights: list[float]
-    intercept: float
-
-    @classmethod
-    def fit(cls, texts: Sequence[TrainingText]) -> Self:
-        trees, labels = training_trees(texts)
-        if labels.all() or not labels.any():
-            return cls([], [], 0.0)
-        machine = SVC(kernel="precomputed", C=0.3).fit(gram_matrix(trees), labels)
-        support = [_as_list(trees[index]) for index in machine.support_]
-        return cls(support, machine.dual_coef_[0].tolist(), float(machine.intercept_[0]))
-
-    def decision(self, tree: Tree) -> float:
-        """Which side of the boundary a tree lies on, and how far."""
-        return float(self._nodes.kernels(tree) @ self._weights + self.intercept)
-
-    @cached_property
-    def _nodes(self) -> _Nodes:
-        return _Nodes(list(map(_as_tree, self.trees)), DECAY)
-
-    @cached_property
-    def _weights(self) -> Array:
-        return np.array(self.weights)
-
-
-@feature("syntactic", "Yang et al. 2006", statistic=TreeMachine)
-def tree_kernel(pairs: Pairs, machine: TreeMachine) -> Array:
-    """A tree-kernel SVM's verdict on the parse that joins a pronoun and a nearby candidate.
-
-    It is 0 unless the candidate agrees with a third-person pronoun, at most two sentences back.
-    """
-    chosen, trees = pairs.shared(nearby_trees)
-    values = np.zeros(len(pairs))
-    values[chosen] = list(map(machine.decision, trees))
-    return values
-
-
 def _as_list(node: Tree | str) -> Any:
     return node if isinstance(node, str) else [node.label(), *map(_as_list, node)]
 
@@ -495,163 +530,42 @@ def _as_tree(node: Any) -> Any:
     return node if isinstance(node, str) else Tree(node[0], list(map(_as_tree, node[1:])))
 
 
-# MERGED features.syntactic.mining
+# Boosted subtrees
 
 Subtree = tuple[tuple[int, str], ...]
-
-
-def occurrences(
-    trees: Sequence[Tree], wanted: Callable[[Subtree], bool], fewest: int = 1
-) -> Iterator[tuple[Subtree, list[int]]]:
-    """Each wanted subtree that is in `fewest` trees or more, with those. No other is grown."""
-    nodes = _Numbered(trees)
-    by_label = defaultdict(set)
-    for node, label in enumerate(nodes.labels):
-        by_label[label].add(node)
-    # A subtree's matches are known by where its last node falls.
-    pending: list[tuple[Subtree, set[int]]] = [(((0, k),), v) for k, v in by_label.items()]
-    while pending:
-        subtree, ends = pending.pop()
-        if wanted(subtree) and len(owners := {nodes.owners[end] for end in ends}) >= fewest:
-            yield subtree, sorted(owners)
-            grown = nodes.extensions(ends, subtree[-1][0])
-            pending += [((*subtree, last), grown[last]) for last in sorted(grown)]
-
-
-def brackets(subtree: Subtree) -> str:
-    """A subtree as it is usually written.
-
-    >>> brackets(((0, "S"), (1, "NP"), (2, "PRP"), (1, "VP")))
-    '(S (NP PRP) VP)'
-    """
-    following = [depth for depth, _ in subtree[1:]] + [0]
-    return " ".join(
-        f"({label}" if after > depth else label + ")" * (depth - after)
-        for (depth, label), after in zip(subtree, following, strict=True)
-    )
-
-
-class _Numbered:
-    def __init__(self, trees: Sequence[Tree]) -> None:
-        self.labels: list[str] = []
-        self.owners: list[int] = []
-        self.parents: list[int] = []
-        self.children: list[list[int]] = []
-        for owner, tree in enumerate(trees):
-            self._add(tree, owner, -1)
-
-    def _add(self, node: Tree | str, owner: int, parent: int) -> int:
-        number = len(self.labels)
-        self.labels.append(node if isinstance(node, str) else node.label())
-        self.owners.append(owner)
-        self.parents.append(parent)
-        self.children.append([])
-        if not isinstance(node, str):
-            self.children[number] = [self._add(child, owner, number) for child in node]
-        return number
-
-    def extensions(self, ends: set[int], depth: int) -> dict[tuple[int, str], set[int]]:
-        """Where a further node could go: below a match's last node, or after a node above it."""
-        found = defaultdict(set)
-        for end in ends:
-            node = end
-            for level in range(depth + 1, 0, -1):
-                for child in self.children[node]:
-                    if child > end:
-                        found[level, self.labels[child]].add(child)
-                node = self.parents[node]
-        return found
-
-
-# MERGED features.syntactic.paths
-
-_LONGEST = 6  # relations in a path; a longer one hardly ever recurs
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class PathCounts(Statistic):
-    """For each path between two pronouns, how often they agreed and how often it occurred."""
-
-    counts: dict[str, list[int]]
-
-    @classmethod
-    def fit(cls, texts: Sequence[TrainingText]) -> Self:
-        counts: dict[str, list[int]] = {}
-        for text in texts:
-            syntax = Dependencies(text.document)
-            pronouns = (p for p in text.phrases if p.kind == "pronoun" and not p.non_referring)
-            for _, in_sentence in groupby(pronouns, lambda pronoun: pronoun.sentence):
-                for one, other in combinations(in_sentence, 2):
-                    for path in paths(syntax, one, other):
-                        agreed, seen = counts.get(path, (0, 0))
-                        counts[path] = [agreed + (one.agreement == other.agreement), seen + 1]
-        return cls(counts)
-
-    def coreference(self, paths: Sequence[str]) -> float:
-        """The share that agreed. Each vaguer path's estimate counts as one more occurrence."""
-        estimate = 0.5
-        for path in paths:
-            agreed, seen = self.counts.get(path, (0, 0))
-            estimate = (agreed + estimate) / (seen + 1)
-        return estimate
-
-
-@feature("syntactic", "Bergsma & Lin 2006", statistic=PathCounts)
-def path_coreference(pairs: Pairs, counts: PathCounts) -> Array:
-    """How often two pronouns agree at the ends of this pair's dependency path.
-
-    It is 0 unless the anaphor is a pronoun in the candidate's sentence, and 0.5 for a new path.
-    """
-    syntax, phrases = Dependencies(pairs.document), pairs.phrases
-    applies = pairs.same(
-        lambda p: p.sentence, lambda p: p.sentence if p.kind == "pronoun" else None
-    )
-    return each_pair(
-        pairs, applies, lambda i, j: counts.coreference(paths(syntax, phrases[i], phrases[j]))
-    )
-
-
-def paths(syntax: Dependencies, one: NounPhrase, pronoun: NounPhrase) -> list[str]:
-    """The path without its words and with them, as in "nsubj< lose >obj job >nmod:poss"."""
-    up, down = upwards(syntax.tokens, one.head), upwards(syntax.tokens, pronoun.head)
-    top = next((at for at in up if at in down), None)
-    if top is None or up.index(top) + down.index(top) > _LONGEST:
-        return []
-    up, down = up[: up.index(top)], down[: down.index(top)][::-1]
-    steps = [f"{_relation(syntax, at)}<" for at in up]
-    steps += [f">{_relation(syntax, at)}" for at in down]
-    words = [syntax.tokens[at].lemma.lower() for at in [*up, top, *down][1:-1]]
-    steps[-1:] = [step + " self" * pronoun.is_reflexive for step in steps[-1:]]
-    worded = (part for pair in zip(steps, [*words, ""], strict=False) for part in pair)
-    return list(dict.fromkeys([" ".join(steps), " ".join(filter(None, worded))]))
-
-
-def _relation(syntax: Dependencies, position: int) -> str:
-    """A word's relation with its preposition, which UD leaves off the path."""
-    words = (syntax.tokens[at].word.lower() for at in syntax.prepositions(position))
-    return ":".join([syntax.tokens[position].relation, *words])
-
-
-# MERGED features.syntactic.stumps
 
 _MOST_NODES, _FEWEST_TREES = 4, 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SubtreeStumps(Statistic):
-    """Subtrees with the weights of their votes. It prints them, the weightiest first.
+    """Iida, Inui & Matsumoto (2006): boosting picks out the subtrees that tell of coreference.
 
-    A trained model that uses `subtree_boosting` has its own in `model.knowledge_[SubtreeStumps]`.
+    The learner is Kudo & Matsumoto's (2004). A *decision stump* votes one way if a tree contains a
+    given subtree, and the other way if not. Each round adds the stump that does best on weighted
+    examples, and then gives more weight to those that it got wrong. Unlike a kernel's, the result
+    can be read. It prints its subtrees, the weightiest first, and a trained model that uses
+    `subtree_boosting` has its own in `model.knowledge_[SubtreeStumps]`.
+
+    Departures:
+
+    - Iida et al. resolve Japanese zero pronouns within a sentence. Their tree is a dependency path
+      with only its function words, and the ordinary features hang from its root. Their best model
+      compares two candidates. We judge one, by Yang et al.'s simple expansion, and train on a
+      sample.
+    - Kudo & Matsumoto (whose paper we have not checked) search all subtrees in each round, by
+      branch and bound. We list once those that have up to four nodes and occur in three trees. The
+      weights are AdaBoost's.
     """
 
-    reads_labels: ClassVar[bool] = True
+    reads_labels = True
     subtrees: list[Any]
     weights: list[float]
 
     @classmethod
     def fit(cls, texts: Sequence[TrainingText]) -> Self:
         """Learn from the trees that join pronouns and their candidates."""
-        return cls.boost(*training_trees(texts))
+        return cls.boost(*_training_trees(texts))
 
     @classmethod
     def boost(
@@ -693,7 +607,7 @@ class SubtreeStumps(Statistic):
         return smaller | dict(zip(subtrees, self.weights, strict=True))
 
     def __repr__(self) -> str:
-        stumps = zip(self.weights, map(brackets, self.subtrees), strict=True)
+        stumps = zip(self.weights, map(_brackets, self.subtrees), strict=True)
         return "\n".join(f"{weight:+.2f}  {text}" for weight, text in stumps) or "<no stumps>"
 
 
@@ -703,10 +617,7 @@ def subtree_boosting(pairs: Pairs, stumps: SubtreeStumps) -> Array:
 
     It is 0 for the same pairs as `tree_kernel`.
     """
-    chosen, trees = pairs.shared(nearby_trees)
-    values = np.zeros(len(pairs))
-    values[chosen] = stumps.decision_function(trees)
-    return values
+    return _verdicts(pairs, stumps)
 
 
 def _frequent(trees: Sequence[Tree]) -> tuple[list[Subtree], csr_array]:
@@ -718,3 +629,72 @@ def _frequent(trees: Sequence[Tree]) -> tuple[list[Subtree], csr_array]:
     starts = np.cumsum([0, *(len(found[subtree]) for subtree in subtrees)])
     shape = len(subtrees), len(trees)
     return subtrees, csr_array((np.ones(len(columns)), columns, starts), shape=shape)
+
+
+def occurrences(
+    trees: Sequence[Tree], wanted: Callable[[Subtree], bool], fewest: int = 1
+) -> Iterator[tuple[Subtree, list[int]]]:
+    """Each wanted subtree that is in `fewest` trees or more, with those. No other is grown.
+
+    A subtree keeps parenthood and the order of sisters, but may leave sisters out. It is written as
+    its nodes in reading order, each with its depth. Every subtree then grows in exactly one way
+    from a smaller one, by *rightmost extension*: by a last node, which is a child of some node on
+    the smaller one's right edge.
+    """
+    nodes = _Numbered(trees)
+    by_label = defaultdict(set)
+    for node, label in enumerate(nodes.labels):
+        by_label[label].add(node)
+    # A subtree's matches are known by where its last node falls.
+    pending: list[tuple[Subtree, set[int]]] = [(((0, k),), v) for k, v in by_label.items()]
+    while pending:
+        subtree, ends = pending.pop()
+        if wanted(subtree) and len(owners := {nodes.owners[end] for end in ends}) >= fewest:
+            yield subtree, sorted(owners)
+            grown = nodes.extensions(ends, subtree[-1][0])
+            pending += [((*subtree, last), grown[last]) for last in sorted(grown)]
+
+
+def _brackets(subtree: Subtree) -> str:
+    """A subtree as it is usually written.
+
+    >>> _brackets(((0, "S"), (1, "NP"), (2, "PRP"), (1, "VP")))
+    '(S (NP PRP) VP)'
+    """
+    following = [depth for depth, _ in subtree[1:]] + [0]
+    return " ".join(
+        f"({label}" if after > depth else label + ")" * (depth - after)
+        for (depth, label), after in zip(subtree, following, strict=True)
+    )
+
+
+class _Numbered:
+    def __init__(self, trees: Sequence[Tree]) -> None:
+        self.labels: list[str] = []
+        self.owners: list[int] = []
+        self.parents: list[int] = []
+        self.children: list[list[int]] = []
+        for owner, tree in enumerate(trees):
+            self._add(tree, owner, -1)
+
+    def _add(self, node: Tree | str, owner: int, parent: int) -> int:
+        number = len(self.labels)
+        self.labels.append(node if isinstance(node, str) else node.label())
+        self.owners.append(owner)
+        self.parents.append(parent)
+        self.children.append([])
+        if not isinstance(node, str):
+            self.children[number] = [self._add(child, owner, number) for child in node]
+        return number
+
+    def extensions(self, ends: set[int], depth: int) -> dict[tuple[int, str], set[int]]:
+        """Where a further node could go: below a match's last node, or after a node above it."""
+        found = defaultdict(set)
+        for end in ends:
+            node = end
+            for level in range(depth + 1, 0, -1):
+                for child in self.children[node]:
+                    if child > end:
+                        found[level, self.labels[child]].add(child)
+                node = self.parents[node]
+        return found

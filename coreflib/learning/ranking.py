@@ -4,10 +4,10 @@ Each candidate a is a row of features in `X`, and an anaphor's rows stand togeth
 says which are right. With φ(a) for the row's indicators and w for the weights:
 
     score(a) = w · φ(a)
-    P(a)     = exp score(a) / Σ exp score(b), over every b in the group
-    loss     = -Σ log (Σ P(a), over the group's right rows), over all groups; + penalty · |w|² / 2
+    P(a)     = exp score(a) / Σ_b exp score(b)                  b: each row of a's group
+    loss     = penalty · |w|² / 2 - Σ_g log Σ_a P(a)            g: each group; a: its right rows
 
-The loss is the negative *marginal log-likelihood*: it asks only that the right candidates get the
+The last term is the *marginal log-likelihood*, which asks only that the right candidates get the
 probability together, and not which of them does. A ranker that `may_abstain` adds the dummy
 antecedent ε to each group. It has no row, scores 0, and is right where no other candidate is.
 
@@ -38,7 +38,10 @@ from coreflib.learning.linear import AveragedWeights, Bins
 
 @dataclass(frozen=True)
 class Ranker:
-    """The score. Each kind of anaphor, numbered from 0, has its own weight for each indicator."""
+    """The score. Each kind of anaphor, numbered from 0, has its own weight for each indicator.
+
+    `bins` cut each feature into a few ranges of values, and a row's indicators say where it falls.
+    """
 
     bins: Bins
     weights: list[float]
@@ -83,7 +86,7 @@ def maximum_entropy_ranker(
 ) -> Ranker:
     """Find the weights of least loss, by L-BFGS.
 
-    A group with no right row teaches the dummy antecedent, or nothing if there is none.
+    A group with no right row teaches it to choose the dummy if it `may_abstain`, or else nothing.
     """
     if not (isinstance(penalty, Real) and 0 <= penalty < np.inf):
         raise CoreflibError(f"`penalty` must be a number from 0, not {penalty!r}.")

@@ -2,7 +2,8 @@ import pytest
 
 from coreflib.corpora import example
 from coreflib.features import Pairs
-from coreflib.features.discourse import compatible_between, quantised, same_head_between
+from coreflib.features.declaration import quantised
+from coreflib.features.discourse import compatible_between, same_head_between
 from coreflib.models import soon
 from tests.features.examples import check, names_in
 

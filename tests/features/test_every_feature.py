@@ -1,6 +1,7 @@
 """What must hold of every feature in the library."""
 
 import json
+import pkgutil
 from importlib import import_module
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import numpy as np
 import pytest
 
 import coreflib
-from coreflib.features import FAMILIES, Pairs, get_features
+from coreflib import catalogue, features
+from coreflib.features import FAMILIES, Feature, Pairs, get_features
 from coreflib.learning.instances import TrainingText
 from coreflib.mentions import unlabelled_text
 from coreflib.storage import _data, _record
@@ -18,6 +20,21 @@ SELF_CONTAINED = [
     for each in get_features()
     if not each.needs
 ]
+
+
+def test_the_catalogue_lists_each_declared_feature_once():
+    modules = pkgutil.iter_modules(features.__path__, "coreflib.features.")
+    members = [each for module in modules for each in vars(import_module(module.name)).values()]
+    declared = {each for each in members if isinstance(each, Feature)}
+    filters = {method.load() for method in catalogue.methods("filter")}
+    assert sorted(catalogue.feature_order()) == sorted(each.name for each in declared - filters)
+    assert [each.name for each in get_features()] == catalogue.feature_order()
+
+
+def test_a_feature_stands_in_the_module_of_its_family():
+    for each in get_features():
+        module = each.function.__module__.removeprefix("coreflib.features.")
+        assert module.replace("corpus_semantics", "semantic") in ("soon", each.family), each
 
 
 def test_every_feature_has_examples():

@@ -127,10 +127,10 @@ def test_the_kernel_is_the_dot_product_of_listed_fragments(decay):
 def test_the_saved_machine_decides_as_scikit_learns_does(monkeypatch):
     trees = random_trees(30)
     labels = np.array([tree.label() == "A" for tree in trees[:20]])
-    monkeypatch.setattr(f"{TreeMachine.__module__}.training_trees", lambda _: (trees[:20], labels))
+    monkeypatch.setattr(f"{TreeMachine.__module__}._training_trees", lambda _: (trees[:20], labels))
     reference = SVC(kernel="precomputed", C=0.3).fit(gram_matrix(trees[:20]), labels)
     expected = reference.decision_function(gram_matrix(trees[20:], trees[:20]))
-    assert list(map(TreeMachine.fit([]).decision, trees[20:])) == pytest.approx(expected)
+    assert TreeMachine.fit([]).decision_function(trees[20:]) == pytest.approx(expected)
 
 
 def subtrees_by_brute_force(tree, most):
