@@ -15,5 +15,5 @@ LIBRARY_VERSIONS = {
     "15.m-step": "m_step",
     "16.prune": "prune",
     "16.memberships": "memberships",
-    "17.swap": "opposite",
+    "17.swap": "_opposite",
 }
