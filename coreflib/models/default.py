@@ -7,6 +7,8 @@ The committee is an ensemble, whose two members score every candidate. Ranking n
 candidates compete, and boosted trees score each pair alone. They err differently, so together they
 do better than either. Their votes are pooled over each chain so far, which has a veto, and the
 anaphor joins the chain with the best vote.
+
+`HobbsMatch`, at the end, does the same job with no training, and less well.
 """
 
 from collections import defaultdict
