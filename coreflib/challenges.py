@@ -43,7 +43,6 @@ __all__ = [
     "Item",
     "Prompted",
     "Puzzle",
-    "Scorecard",
     "Substitution",
     "documents",
     "evaluate",

@@ -33,7 +33,7 @@ from coreflib.learning.instances import TrainingText, content, fold_numbers, out
 from coreflib.learning.linear import Rates
 from coreflib.runtime import fingerprint, remembered
 
-__all__ = ["gold_mentions", "parser_mentions"]
+__all__ = ["parser_mentions"]
 
 _PARTS_OF_PHRASES = frozenset(["flat", "fixed", "goeswith", "det", "nummod", "amod", "appos"])
 

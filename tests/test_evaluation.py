@@ -4,7 +4,7 @@ import coreflib
 from coreflib import CoreflibError, Document, Mention
 from coreflib.corpora import example
 from coreflib.decisions import Decision, Resolution
-from coreflib.experiments import judge_pronouns
+from coreflib.experiments.pronouns import judge_pronouns
 from coreflib.features import SOON_FEATURES
 from coreflib.models import soon
 

@@ -4,9 +4,8 @@ from coreflib.anaphoricity.discourse_new import (
     AnaphoricityClassifier,
     BeanRiloff,
     LabelPropagation,
-    anaphoric_labels,
 )
-from coreflib.anaphoricity.pleonastic import Bergsma, Evans, paice_husk_pattern, pleonastic_labels
+from coreflib.anaphoricity.pleonastic import Bergsma, Evans, paice_husk_pattern
 
 __all__ = [
     "AnaphoricityClassifier",
@@ -14,7 +13,5 @@ __all__ = [
     "Bergsma",
     "Evans",
     "LabelPropagation",
-    "anaphoric_labels",
     "paice_husk_pattern",
-    "pleonastic_labels",
 ]

@@ -3,8 +3,8 @@
 from coreflib.display.markup import GREEN, GREY, ORANGE, SKY, View, box, safe, tint
 from coreflib.display.svg import LETTER, label, pill, svg
 from coreflib.errors import CoreflibError
-from coreflib.rules.abduction import Interpretation, Proof
-from coreflib.rules.abduction.prover import Goal
+from coreflib.rules.abduction import Interpretation
+from coreflib.rules.abduction.prover import Goal, Proof
 
 _INDENT, _ROW, _GUTTER = 26, 28, 56  # in pixels
 

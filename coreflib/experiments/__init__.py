@@ -3,19 +3,16 @@
 from coreflib.experiments.comparing import compare, learning_curve
 from coreflib.experiments.error_analysis import analyse_errors
 from coreflib.experiments.evaluation import Evaluation, breakdown, evaluate
-from coreflib.experiments.pronouns import PronounResult, judge_pronouns
 from coreflib.experiments.significance import Scoreboard, bootstrap, paired_test
 
 __all__ = [
     "Evaluation",
-    "PronounResult",
     "Scoreboard",
     "analyse_errors",
     "bootstrap",
     "breakdown",
     "compare",
     "evaluate",
-    "judge_pronouns",
     "learning_curve",
     "paired_test",
 ]

@@ -12,7 +12,8 @@ from zlib import crc32
 
 import numpy as np
 
-from coreflib.anaphoricity import AnaphoricityClassifier, BeanRiloff, anaphoric_labels
+from coreflib.anaphoricity import AnaphoricityClassifier, BeanRiloff
+from coreflib.anaphoricity.discourse_new import anaphoric_labels
 from coreflib.document import transitive_closure
 from coreflib.features.declaration import UNKNOWN, Pairs, feature, index_pairs, with_kept_trees
 from coreflib.features.soon import alias, gender, number

@@ -19,7 +19,7 @@ from coreflib.formats import brackets, conll, writing
 from coreflib.formats.detection import detect, format_of
 from coreflib.runtime import collector_paused
 
-__all__ = ["READABLE", "WRITABLE", "read", "read_file", "write", "write_file"]
+__all__ = ["read", "read_file", "write", "write_file"]
 
 WRITABLE = ("brackets", "brat", "conll", "conllu", "jsonl", "muc")
 

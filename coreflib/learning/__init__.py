@@ -2,7 +2,6 @@
 
 from coreflib.learning.classifiers import boosted_trees, decision_tree, tree_rules
 from coreflib.learning.instances import (
-    Instance,
     all_pairs,
     entities_of,
     nearby_pairs,
@@ -17,11 +16,9 @@ from coreflib.learning.linear import (
     voted_perceptron,
 )
 from coreflib.learning.memory import memory_based
-from coreflib.learning.ripper import Ripper, easy_positives, ripper, ripper_rules
+from coreflib.learning.ripper import easy_positives, ripper, ripper_rules
 
 __all__ = [
-    "Instance",
-    "Ripper",
     "VotedPerceptron",
     "WithIndicators",
     "all_pairs",

@@ -58,7 +58,7 @@ class Ranker:
 
 
 def ranking_loss(
-    weights: Array, matrix: Any, groups: Array, y: Array, may_abstain: bool, penalty: float
+    weights: Array, matrix: Any, groups: Array, is_right: Array, may_abstain: bool, penalty: float
 ) -> tuple[float, Array]:
     """The loss, and its gradient. `matrix` has the indicators of each row.
 
@@ -68,7 +68,7 @@ def ranking_loss(
     scores = matrix @ weights
     believed, log_all = softmax(scores, groups, may_abstain)
     wanted = np.zeros(len(scores))
-    wanted[y], log_right = softmax(scores[y], groups[y])
+    wanted[is_right], log_right = softmax(scores[is_right], groups[is_right])
     # Where the dummy is right, its score of 0 adds nothing to `log_right`.
     loss = log_all.sum() - log_right.sum() + penalty * weights @ weights / 2
     return loss, matrix.T @ (believed - wanted) + penalty * weights
@@ -208,9 +208,9 @@ def best_tree(scores: Array, anaphors: Array) -> Array:
     return best[scores[best] > 0]
 
 
-def latent_tree(scores: Array, anaphors: Array, y: Array) -> Array:
+def latent_tree(scores: Array, anaphors: Array, is_right: Array) -> Array:
     """The arcs of the best right tree. Only a mention with no right arc goes to the root."""
-    right = np.flatnonzero(y)
+    right = np.flatnonzero(is_right)
     return right[best_rows(scores[right], anaphors[right])]
 
 

@@ -28,10 +28,10 @@ from coreflib.language.agreement import words
 from coreflib.language.constraints import disagreement
 from coreflib.language.noun_phrases import pronoun_class
 from coreflib.language.parsing import ensure_parsed, one_or_many
-from coreflib.learning import Instance, decision_tree, maximum_entropy, nearby_pairs, soon_instances
+from coreflib.learning import decision_tree, maximum_entropy, nearby_pairs, soon_instances
 from coreflib.learning.arrays import Array, checked
 from coreflib.learning.classifiers import Classifier, new_learner, probability_of_yes
-from coreflib.learning.instances import WINDOW, TrainingText, labels_of
+from coreflib.learning.instances import WINDOW, Instance, TrainingText, labels_of
 from coreflib.learning.ranking import best_rows
 from coreflib.mentions import unlabelled_text
 from coreflib.models.mention_pair import training_instances

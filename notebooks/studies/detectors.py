@@ -7,15 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.metrics import precision_recall_fscore_support
 
-from coreflib.anaphoricity import (
-    BeanRiloff,
-    Bergsma,
-    Evans,
-    anaphoric_labels,
-    paice_husk_pattern,
-    pleonastic_labels,
-)
-from coreflib.anaphoricity.pleonastic import PleonasticDetector
+from coreflib.anaphoricity import BeanRiloff, Bergsma, Evans, paice_husk_pattern
+from coreflib.anaphoricity.discourse_new import anaphoric_labels
+from coreflib.anaphoricity.pleonastic import PleonasticDetector, pleonastic_labels
 from coreflib.corpora import load
 from coreflib.document import Document
 from coreflib.learning import entities_of

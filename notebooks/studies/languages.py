@@ -9,8 +9,9 @@ from typing import Any
 from coreflib.corpora import load
 from coreflib.document import Document, Mention
 from coreflib.errors import CoreflibWarning
-from coreflib.experiments import Evaluation, PronounResult, bootstrap, paired_test
+from coreflib.experiments import Evaluation, bootstrap, paired_test
 from coreflib.experiments.evaluation import Answers, Exam, answer, with_syntax
+from coreflib.experiments.pronouns import PronounResult
 from coreflib.language import Agreement, NounPhrase, parse
 from coreflib.models import get_model, ranker_for
 from coreflib.profiles import DUTCH, ENGLISH, HUNGARIAN, Profile, detect_zeros

@@ -4,7 +4,8 @@ from collections import Counter
 from typing import Any
 
 from coreflib.corpora import load
-from coreflib.experiments import evaluate, judge_pronouns
+from coreflib.experiments import evaluate
+from coreflib.experiments.pronouns import judge_pronouns
 from coreflib.rules import Hobbs
 
 

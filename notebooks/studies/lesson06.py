@@ -7,7 +7,8 @@ from typing import Any
 from coreflib.corpora import load
 from coreflib.decisions import Decision
 from coreflib.document import Document
-from coreflib.experiments import evaluate, judge_pronouns
+from coreflib.experiments import evaluate
+from coreflib.experiments.pronouns import judge_pronouns
 from coreflib.metrics import score
 from coreflib.rules.precision import STANFORD_PASSES, CogNIAC, Sieve, VieiraPoesio
 

@@ -12,7 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from coreflib.anaphoricity import AnaphoricityClassifier, LabelPropagation, anaphoric_labels
+from coreflib.anaphoricity import AnaphoricityClassifier, LabelPropagation
+from coreflib.anaphoricity.discourse_new import anaphoric_labels
 from coreflib.clustering import Clustering, PairScores, best_first
 from coreflib.clustering.joint import filtered, joint_ilp, minimum_cut
 from coreflib.corpora import load

@@ -3,8 +3,8 @@ import pytest
 
 import coreflib
 from coreflib import CoreflibError
-from coreflib.anaphoricity import AnaphoricityClassifier, LabelPropagation, anaphoric_labels
-from coreflib.anaphoricity.discourse_new import mention_features, propagate
+from coreflib.anaphoricity import AnaphoricityClassifier, LabelPropagation
+from coreflib.anaphoricity.discourse_new import anaphoric_labels, mention_features, propagate
 from coreflib.clustering.joint import joint_ilp, minimum_cut
 from coreflib.corpora import example
 from coreflib.features import get_features
@@ -30,7 +30,11 @@ def test_only_later_mentions_of_a_chain_are_anaphoric():
 def test_clues_look_only_backwards():
     document = example("new-ferry")
     phrases = soon().phrases(document)
-    found = [c for p, c in zip(phrases, mention_features(document, phrases), strict=True) if "ferry" in p.text]
+    found = [
+        c
+        for p, c in zip(phrases, mention_features(document, phrases), strict=True)
+        if "ferry" in p.text
+    ]
     assert [each["same_head_count"] for each in found] == [0, 1, 2]
     assert [each["same_string_count"] for each in found] == [0, 0, 1]
     assert [each["same_head_distance"] for each in found[1:]] == [1, 1]

@@ -4,7 +4,8 @@ import pytest
 
 import coreflib
 from coreflib import CoreflibError
-from coreflib.anaphoricity import BeanRiloff, Bergsma, Evans, paice_husk_pattern, pleonastic_labels
+from coreflib.anaphoricity import BeanRiloff, Bergsma, Evans, paice_husk_pattern
+from coreflib.anaphoricity.pleonastic import pleonastic_labels
 from coreflib.document import Document, Sentence, Token
 from coreflib.models import soon
 

@@ -17,7 +17,7 @@ from coreflib.course.grading.notebooks import lesson_assignment, read_notebook
 from coreflib.course.grading.running import plan
 from coreflib.course.trial import try_out
 from coreflib.features import Pairs
-from coreflib.rules.precision import Clusters
+from coreflib.rules.precision.sieve import Clusters
 from tools import notebooks
 
 pytestmark = pytest.mark.slow

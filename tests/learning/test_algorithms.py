@@ -9,10 +9,11 @@ from scipy.special import expit
 from sklearn.metrics import mutual_info_score
 
 from coreflib import CoreflibError
-from coreflib.learning import Ripper, VotedPerceptron, easy_positives, memory_based, ripper_rules
+from coreflib.learning import VotedPerceptron, easy_positives, memory_based, ripper_rules
 from coreflib.learning.ripper import (
     Condition,
     Examples,
+    Ripper,
     RuleSearch,
     error_bits,
     grow,

@@ -12,7 +12,6 @@ from coreflib import CoreflibError, catalogue
 from coreflib.corpora import example
 from coreflib.features import SOON_FEATURES
 from coreflib.learning import (
-    Ripper,
     VotedPerceptron,
     WithIndicators,
     decision_tree,
@@ -23,6 +22,7 @@ from coreflib.learning import (
 )
 from coreflib.learning.classifiers import probability_of_yes
 from coreflib.learning.linear import Bins
+from coreflib.learning.ripper import Ripper
 from coreflib.models import load_model, save_model, soon
 from coreflib.storage import _classifier, _classifier_data
 

@@ -90,9 +90,7 @@ def test_the_seed_is_found_among_texts_that_are_not_drawn():
     expected = PartitionEM(seed_documents=1, iterations=0).fit([seed]).learned()
     for state in range(3):
         model = PartitionEM(seed_documents=1, iterations=0, max_documents=1, random_state=state)
-        assert (
-            model.fit([*rest, seed]).learned() == expected
-        )
+        assert model.fit([*rest, seed]).learned() == expected
 
 
 @pytest.mark.parametrize("kind", MODELS)

@@ -7,9 +7,9 @@ from coreflib import CoreflibError, catalogue
 from coreflib.corpora import example
 from coreflib.document import transitive_closure
 from coreflib.models import load_model, save_model
-from coreflib.rules.precision import STANFORD_PASSES, Clusters, Sieve
+from coreflib.rules.precision import STANFORD_PASSES, Sieve
 from coreflib.rules.precision import sieve as passes
-from coreflib.rules.precision.sieve import head_word
+from coreflib.rules.precision.sieve import Clusters, head_word
 
 
 def links(result):

@@ -1,5 +1,5 @@
 """Weighted abduction: a sentence means its cheapest explanation, pronouns and all."""
 
-from coreflib.rules.abduction.prover import Interpretation, Proof, interpret
+from coreflib.rules.abduction.prover import Interpretation, interpret
 
-__all__ = ["Interpretation", "Proof", "interpret"]
+__all__ = ["Interpretation", "interpret"]

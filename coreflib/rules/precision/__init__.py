@@ -1,12 +1,11 @@
 """Resolvers that try their surest rules first, and may leave a mention unresolved."""
 
 from coreflib.rules.precision.cogniac import CogNIAC
-from coreflib.rules.precision.sieve import STANFORD_PASSES, Clusters, Sieve, sift
+from coreflib.rules.precision.sieve import STANFORD_PASSES, Sieve, sift
 from coreflib.rules.precision.vieira_poesio import VieiraPoesio, discourse_new_signs
 
 __all__ = [
     "STANFORD_PASSES",
-    "Clusters",
     "CogNIAC",
     "Sieve",
     "VieiraPoesio",

@@ -6,7 +6,7 @@ import coreflib
 from coreflib import formats
 from coreflib.course.exercises import Case, Construction, Function, Mistake, Value
 from coreflib.document import Document
-from coreflib.experiments import judge_pronouns
+from coreflib.experiments.pronouns import judge_pronouns
 
 _TO_COUNT = "[Una]1 lent [[her]1 brother]2 [a kite]3. [He]2 lost [it]3, so [she]1 scolded [him]2."
 _TO_LABEL = "[Omar]1 rang [[his]1 sister]2 because [it]3 was raining. [She]2 brought [him]1 a coat."

@@ -9,8 +9,8 @@ from coreflib.course.exercises import Case, Function, Mistake, Value
 from coreflib.experiments import evaluate
 from coreflib.language import NounPhrase, Number
 from coreflib.metrics import score
-from coreflib.rules.precision import STANFORD_PASSES, Clusters, CogNIAC, Sieve
-from coreflib.rules.precision.sieve import Pass, Proposals, exact_match
+from coreflib.rules.precision import STANFORD_PASSES, CogNIAC, Sieve
+from coreflib.rules.precision.sieve import Clusters, Pass, Proposals, exact_match
 
 
 @cache

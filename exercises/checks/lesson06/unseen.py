@@ -5,7 +5,8 @@ from random import Random
 
 from coreflib.course.exercises import Case
 from coreflib.language import NounPhrase, Number
-from coreflib.rules.precision import Clusters, Sieve
+from coreflib.rules.precision import Sieve
+from coreflib.rules.precision.sieve import Clusters
 
 from ..inputs import unseen_documents
 

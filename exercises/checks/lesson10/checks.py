@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from coreflib.anaphoricity import AnaphoricityClassifier, anaphoric_labels
+from coreflib.anaphoricity import AnaphoricityClassifier
+from coreflib.anaphoricity.discourse_new import anaphoric_labels
 from coreflib.clustering import PairScores, best_first
 from coreflib.clustering.joint import consistency, filtered, joint_ilp
 from coreflib.clustering.optimal import Constraint
