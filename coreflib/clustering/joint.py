@@ -1,7 +1,26 @@
 """Clustering that also knows how likely each mention is to be anaphoric.
 
 A *pipeline* decides that first, and resolves only the anaphoric mentions: see `filtered`. The two
-joint decoders let the pair scores overrule it.
+joint decoders, `joint_ilp` and `minimum_cut`, let the pair scores overrule it.
+
+Denis & Baldridge (2007): decide anaphoricity and coreference together, as an integer
+program.
+
+The variable `j` is 1 if mention j is anaphoric, and `(i, j)` is 1 if i is its antecedent. The
+paper charges -log p for setting a variable to 1 and -log(1 - p) for 0, so a 1 gains the
+log-odds of p. A mention may take several antecedents, and nothing makes the links transitive.
+
+We checked the paper's text, but not its formulas. Its third constraint, that a non-anaphor is
+not resolved, follows from the first as we write it. Departures: the thresholds shift the gains,
+and 0.5 for both is the paper's setting; and `one_antecedent` is our own option.
+
+No constraint spans two anaphors, so the solver gets `BLOCK` mentions at a time. If a document
+takes over `seconds`, its remaining mentions are filtered and linked best-first, and the result
+says so.
+
+>>> scores = PairScores.from_matrix([[0, 0.4], [0, 0]])
+>>> joint_ilp(replace(scores, anaphoricity=np.array([0.1, 0.9]))).clusters
+[[0, 1]]
 """
 
 import time
@@ -74,27 +93,7 @@ def joint_ilp(
     constraints: Callable[[int, Sequence[int]], Iterable[Constraint]] = consistency,
     seconds: float = 30,
 ) -> Clustering:
-    """Denis & Baldridge (2007): decide anaphoricity and coreference together, as an integer
-    program.
-
-    The variable `j` is 1 if mention j is anaphoric, and `(i, j)` is 1 if i is its antecedent. The
-    paper charges -log p for setting a variable to 1 and -log(1 - p) for 0, so a 1 gains the
-    log-odds of p. A mention may take several antecedents, and nothing makes the links transitive.
-
-    We checked the paper's text, but not its formulas. Its third constraint, that a non-anaphor is
-    not resolved, follows from the first as we write it. Departures: the thresholds shift the gains,
-    and 0.5 for both is the paper's setting; and `one_antecedent` is our own option.
-
-    No constraint spans two anaphors, so the solver gets `BLOCK` mentions at a time. If a document
-    takes over `seconds`, its remaining mentions are filtered and linked best-first, and the result
-    says so.
-
-    The most probable links and anaphors that meet each mention's `constraints`.
-
-    >>> scores = PairScores.from_matrix([[0, 0.4], [0, 0]])
-    >>> joint_ilp(replace(scores, anaphoricity=np.array([0.1, 0.9]))).clusters
-    [[0, 1]]
-    """
+    """The most probable links and anaphors that meet each mention's `constraints`."""
     anaphoricity = checked_anaphoricity(scores, threshold, anaphoricity_threshold)
     as_anaphor = _gain(anaphoricity, anaphoricity_threshold).tolist()
     as_link = _shortlists(replace(scores, values=_gain(scores.values, threshold)), one_antecedent)

@@ -5,6 +5,17 @@ weight, and seek the partition that earns most. That is NP-hard. It is affordabl
 falls apart into small problems: if no positive weight joins two groups of mentions, a cluster that
 spans both can be split between them at no loss. So each connected *component* of the positive pairs
 is solved alone.
+
+Correlation clustering (Bansal, Blum & Chawla 2002): agree with as much evidence as possible.
+
+Every pair has a signed weight, and a partition earns the weights of the pairs that it puts
+together. An unlisted pair weighs nothing. Finding the best partition is NP-hard, so a component
+of more than `EXACT_LIMIT` mentions is searched greedily. That search stands in for the paper's
+approximation algorithms, and has none of their guarantees.
+
+>>> scores = PairScores.from_matrix([[0, 0.9, 0.1], [0, 0, 0.7], [0, 0, 0]])
+>>> correlation_clustering(scores).clusters
+[[0, 1], [2]]
 """
 
 import heapq
@@ -41,19 +52,7 @@ class Solution(NamedTuple):
 
 
 def correlation_clustering(scores: PairScores, threshold: float = 0.5) -> Clustering:
-    """Correlation clustering (Bansal, Blum & Chawla 2002): agree with as much evidence as possible.
-
-    Every pair has a signed weight, and a partition earns the weights of the pairs that it puts
-    together. An unlisted pair weighs nothing. Finding the best partition is NP-hard, so a component
-    of more than `EXACT_LIMIT` mentions is searched greedily. That search stands in for the paper's
-    approximation algorithms, and has none of their guarantees.
-
-    A pair's weight is how far its score is above or below the threshold.
-
-    >>> scores = PairScores.from_matrix([[0, 0.9, 0.1], [0, 0, 0.7], [0, 0, 0]])
-    >>> correlation_clustering(scores).clusters
-    [[0, 1], [2]]
-    """
+    """Weigh each pair by how far its score is above or below the threshold."""
     return heaviest_partition(replace(scores, values=scores.values - threshold))
 
 
