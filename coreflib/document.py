@@ -11,6 +11,8 @@ A *position* counts tokens from the start of the document. Spans are half-open, 
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -217,8 +219,9 @@ class Document:
 
     @cached_property
     def digest(self) -> str:
-        """What tells this text from any other, however it is named, spaced or split into words."""
-        letters = "".join("".join(self.words).split())
+        """What tells this text from any other, however it is named, split, cased or punctuated."""
+        spelled = unicodedata.normalize("NFKC", "".join(self.words)).casefold()
+        letters = re.sub(r"-[lr][rsc]b-|[\W_]", "", spelled)  # treebanks write ( as -LRB-
         return blake2b(letters.encode(errors="replace"), digest_size=8).hexdigest()
 
     @cached_property

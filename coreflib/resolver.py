@@ -160,6 +160,7 @@ class Resolver(BaseEstimator):
         if self.reads_key and any(isinstance(each, str) for each in given):
             raise CoreflibError("This model trains on labelled documents. Leave out the raw texts.")
         keys = list(map(as_document, given))
+        self.__dict__.pop("fitted_", None)  # a training that fails leaves nothing to predict with
         learns_from_key = self.needs_labels or self.mentions == "learned"
         self.training_digests = sorted({key.digest for key in keys}) if learns_from_key else []
         return as_keys(keys) if self.reads_key else keys

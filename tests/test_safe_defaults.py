@@ -98,6 +98,34 @@ def test_a_missing_split_is_not_made_up_of_the_others(cli):
     assert coreflib.evaluate("hobbs", folder, "Test").settings["documents"] == 1
 
 
+@pytest.mark.parametrize("names", ["a c test/b", "a c dev", "test/b"])
+def test_a_lone_dev_or_test_split_is_not_trained_on(cli, names):
+    folder = folder_of(*(f"{name}.brackets" for name in names.split()))
+    assert "no train split" in cli("train", "ge", "--corpus", folder, "-o", "m.json")[2]
+
+
+def test_another_spelling_is_the_same_text():
+    spellings = [
+        'Zoë said (to Tom): "I don\'t."',
+        "zoe\u0308 said -LRB- to Tom -RRB- “I do n’t”",
+    ]
+    digests = [formats.read(text, "text")[0].digest for text in [*spellings, "Zoë said: I don't."]]
+    assert digests[0] == digests[1] != digests[2]
+
+
+def test_a_failed_training_leaves_no_model_that_has_forgotten_its_texts(classroom_train):
+    model = soon(features=get_features("dist", "str_match")).fit(classroom_train[:2])
+    with pytest.raises(CoreflibError):
+        model.fit(coreflib.labelled("[Ada]1 sat."))
+    assert not model.is_ready
+
+
+@pytest.mark.needs("ontogum")
+def test_the_default_model_knows_its_training_texts():
+    with pytest.raises(CoreflibError, match="both trained on and scored"):
+        coreflib.evaluate("default", coreflib.load("ontogum", "train", sample=1))
+
+
 def test_a_document_counts_once(cli):
     _, out, err = cli("evaluate", "hobbs", "--corpus", "gold-and-auto", "--json")
     assert json.loads(out)["settings"]["documents"] == 1 and "a.v4_auto_conll" in err

@@ -20,8 +20,9 @@ def quoted(text):
 @pytest.fixture(scope="module")
 def public():
     """What the packages export, by name."""
-    folders = (path.parent.relative_to(PACKAGE.parent) for path in PACKAGE.rglob("__init__.py"))
-    packages = [import_module(".".join(folder.parts)) for folder in sorted(folders)]
+    paths = (p for p in sorted(PACKAGE.rglob("*.py")) if "\n__all__" in p.read_text("utf-8"))
+    names = (".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts) for path in paths)
+    packages = [import_module(name.removesuffix(".__init__")) for name in names]
     return {name: getattr(p, name) for p in packages for name in getattr(p, "__all__", ())}
 
 

@@ -203,7 +203,8 @@ def needs(part: object, resource: str) -> bool:
 def default_split(corpus: Corpus, split: str) -> str | None:
     """This split if the corpus has it, or None if the corpus is all of a piece."""
     found = splits(corpus) if isinstance(corpus, str | Path) else set()
-    if split not in found and len(found) > 1:
+    # A lone split may be scored as a whole, but a lone dev or test is never trained on.
+    if split not in found and len(found) > (split != "train"):
         raise CoreflibError(
             f"{corpus} has {' and '.join(sorted(found))}, but no {split} split. "
             "Name the split, or the subfolder or file, that you mean."

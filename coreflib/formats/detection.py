@@ -54,6 +54,11 @@ _FOREIGN = [  # what it is, how it begins, and the way on
         _CONVERT,
     ),
     (
+        "CoreNLP's text output",
+        r"\s*(?:Document: ID=.*\s*)?Sentence #1 \(\d+ tokens",
+        "Run it with -outputFormat json",
+    ),
+    (
         "BookNLP's output",
         r"COREF\tstart_token|paragraph_ID\t|quote_start\t|start_token\t",
         _CONVERT,

@@ -239,12 +239,22 @@ def _document(entry: Entry, source: str, line: int) -> Document:
     key_chains, predicted_chains = (
         tuple(tuple(sorted(map(mention, spans))) for spans in side) for side in sides
     )
+    _check_quotes(entry, document, key_chains + predicted_chains)
     format = "text" if key is None and predicted is None else layout.name
     origin = Origin(source, format, [line] * len(document.tokens))
     chains: tuple[Chain, ...] = key_chains
     if predicted is not None:
         chains, origin = predicted_chains, replace(origin, key=key_chains)
     return replace(document, chains=chains, name=_name(entry), origin=origin)
+
+
+def _check_quotes(entry: Entry, document: Document, chains: tuple[Chain, ...]) -> None:
+    """Where a file also quotes its mentions, the quotations must be what its spans give."""
+    quoted: Any = entry.get("clusters_strings") or entry.get("clusters_token_text")
+    given = {"".join(document.text_of(mention).split()) for chain in chains for mention in chain}
+    for quote in (each for row in quoted for each in row) if _is_list_of(quoted, str, 2) else ():
+        if chains and "".join(quote.split()) not in given:
+            raise CoreflibError(f"no span gives the mention {quote[:60]!r}. Check how ends count.")
 
 
 def _spans(clusters: Any, layout: Layout) -> list[list[list[int]]]:

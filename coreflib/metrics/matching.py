@@ -58,7 +58,7 @@ def as_keys(documents: Iterable[Document]) -> list[Document]:
 
 def _are_parallel(keys: Sequence[Document], responses: Sequence[Document]) -> bool:
     return len(keys) == len(responses) and all(
-        len(key.tokens) == len(response.tokens) or key.digest == response.digest
+        len(key.tokens) == len(response.tokens) or _letters(key) == _letters(response)
         for key, response in zip(keys, responses, strict=True)
     )
 
@@ -88,11 +88,15 @@ def _on_same_words(key: Document, response: Document) -> tuple[Document, Documen
     if key.tokens == response.tokens or key.words == response.words:
         return pair
     splits_itself = any(each.origin.format not in ("", *_GIVEN_WORDS) for each in pair)
-    if splits_itself and key.digest == response.digest and not (key.zeros or response.zeros):
+    if splits_itself and _letters(key) == _letters(response) and not (key.zeros or response.zeros):
         cuts = sorted({*_letter_offsets(key), *_letter_offsets(response)})
         return _cut(key, cuts), _cut(response, cuts)
     _check_words(key, response)
     return pair
+
+
+def _letters(document: Document) -> str:
+    return "".join("".join(document.words).split())
 
 
 def _letter_offsets(document: Document) -> list[int]:
@@ -103,7 +107,7 @@ def _letter_offsets(document: Document) -> list[int]:
 def _cut(document: Document, cuts: list[int]) -> Document:
     """The document with its words cut at these offsets. Of its syntax only the heads stay."""
     new = [bisect_left(cuts, offset) for offset in _letter_offsets(document)]
-    letters = "".join("".join(document.words).split())
+    letters = _letters(document)
     tokens = tuple(Token(letters[start:end]) for start, end in pairwise(cuts))
 
     def moved(old: Mention) -> Mention:

@@ -72,6 +72,10 @@ class Default(Resolver):
         """The committee itself. This is what gets saved, since a later default may differ."""
         return copy(_committee()).set_params(mentions=self.mentions)
 
+    @property
+    def training_digests(self) -> Sequence[str]:  # type: ignore[override]
+        return _committee().training_digests
+
     def fit(self, documents: Iterable[Document | str]) -> Self:
         return self
 

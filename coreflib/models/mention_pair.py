@@ -3,6 +3,9 @@
 Ng's survey (2010, section 3.1) describes such a system by its features, its training instances, its
 learner and its clustering. Each is an argument here, so a paper's system is a few lines that choose
 them: see `soon`, `ng_cardie` and `bengtson_roth` below.
+
+`fit` calls `learn`, and `predict` calls `decide`. What training leaves ends in an underscore:
+the `stored()` fields, and the corpus statistics `knowledge_`, which some features need.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -168,9 +171,9 @@ def soon(**changes: Any) -> MentionPair:
     """The system of Soon, Ng & Lim (2001), with any of its arguments changed.
 
     Departures: scikit-learn's tree stands in for C5; phrases come from a parser, not a chunker and
-    an entity recogniser; and candidates are limited to a window, which `window=None` lifts. Each
-    feature states its own departures. For `dist`, `gender`, `proper_name` and the two pronoun
-    features, the paper's exact definitions were not checked.
+    an entity recogniser; and in resolving, candidates are limited to a window, which `window=None`
+    lifts. Each feature states its own departures. For `dist`, `gender`, `proper_name` and the two
+    pronoun features, the paper's exact definitions were not checked.
     """
     return MentionPair(
         features=SOON_FEATURES,

@@ -50,7 +50,7 @@ def candidate_pairs(
         p_anaphoric = anaphoricity.probabilities(document, phrases)
         pairs = pairs.subset(p_anaphoric[pairs.anaphors] >= model.anaphoricity_threshold)
     X = feature_matrix(model.features if features is None else features, pairs, statistics)
-    return CandidatePairs(replace(pairs), X, p_anaphoric)  # less what the features kept there
+    return CandidatePairs(replace(pairs), X, p_anaphoric)  # a copy, to free the features' caches
 
 
 class TrainingPairs(NamedTuple):
@@ -129,7 +129,10 @@ def _note(features: Sequence[Feature], row: Array) -> str:
 
 
 def constrained_scores(pairs: Pairs, values: Array, p_anaphoric: Array | None = None) -> PairScores:
-    """The scores of some pairs, with the agreement, clashes and kind of their phrases."""
+    """The scores of some pairs, with their mentions' agreement, clashes and kinds attached.
+
+    Only a clustering that enforces constraints reads those. Closest-first and best-first do not.
+    """
     phrases = pairs.phrases
     agreement = [(p.agreement.number.value, p.agreement.gender.value) for p in phrases]
     return PairScores(

@@ -143,13 +143,14 @@ class MentionRanker(LearnedResolver):
     ) -> Iterator[Decision]:
         found = candidate_pairs(self, document, phrases, self.knowledge_, self.anaphoricity_)
         anaphors, is_joint = found.pairs.anaphors, self.anaphoricity is None
-        # 1. Score every candidate, and share each mention's probability out by a softmax.
+        # 1. Score every candidate.
         scores = self.ranker_.scores(found.X, _kinds(self, found.pairs))
-        probabilities, log_totals = softmax(scores, anaphors, is_joint)
-        p_dummy = np.exp(-log_totals) if is_joint else None
         # 2. Link each mention to its best candidate, unless the dummy's score of 0 is higher.
         best = best_rows(scores, anaphors)
         links = best[scores[best] > 0] if is_joint else best
+        # 3. The softmax changes no ranking. It gives the probabilities that the viewer shows.
+        probabilities, log_totals = softmax(scores, anaphors, is_joint)
+        p_dummy = np.exp(-log_totals) if is_joint else None
         return _ranked(self, found, links, probabilities, p_dummy, explain)
 
     @property

@@ -147,7 +147,7 @@ def test_a_worker_with_another_library_fills_no_cache(dev, runs_folder, monkeypa
 
 def test_every_resolver_has_the_same_key_in_another_process():
     program = (
-        "from coreflib.experiments.identity import identity; from coreflib import catalogue\n"
+        "from coreflib.experiments.comparing import identity; from coreflib import catalogue\n"
         "print(*(identity(method.load()()) for method in catalogue.methods('resolver')))"
     )
     keys = [

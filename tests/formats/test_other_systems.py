@@ -87,6 +87,8 @@ def test_each_part_of_an_ontonotes_document_has_its_own_chains():
         ('{"text": "a b c", "clusters": [[[0, 1]]], "clusters_strings": [["c"]]}', "no mention"),
         ('{"sentences": [["a"], ["b"]], "mention_clusters": [[[0, 0, 2]]]}', "out of range"),
         ('{"sentences": [["a"]], "mention_clusters": [[[3, 0, 1]]]}', "out of range"),
+        ('{"tokens": ["a", "b"], "clusters": [[[0, 1]]], "clusters_strings": [["a"]]}', "no span"),
+        ("Sentence #1 (2 tokens):\nAda sat\n", "CoreNLP's text output"),
         ('{"cased_words": ["a"], "span_clusters": [[[0, 0]]]}', "start < end"),
         ('{"sentences": [{"words": ["a"]}]}', "does not have their keys"),
         (SPANS + "1-1\t0-3\tAda\tperson\n", "no layer of chains"),

@@ -33,7 +33,7 @@ def pages() -> dict[str, str]:
                 homes.setdefault(thing, f"{module.__name__}.{name}")
     rows = [f"| [{name}]({name}.md) | {_summary(module)} |" for name, module in modules.items()]
     index = [
-        "# API reference\n\nThese names keep working in later releases. Any other may change.\n",
+        "# API reference\n\n[Library](../docs/library.md) says what stays stable.\n",
         *["| Module | Holds |", "|---|---|", *rows, ""],
         *["```{toctree}", ":hidden:", *modules, "```"],
     ]
