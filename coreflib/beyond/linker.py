@@ -140,7 +140,7 @@ class Linker(BaseEstimator):
         if not choices or not any(is_anaphor for _, is_anaphor in mentions):
             raise CoreflibError(f"Training needs documents labelled with {self.kind}, as GUM is.")
         self.weights_: Weights = _classifier(mentions, self.least_probability) | _ranker(choices)
-        self.trained_on_ = [key.digest for key in keys]
+        self.training_digests = [key.digest for key in keys]
         return self
 
     def learned(self) -> dict[str, Any]:
@@ -404,7 +404,7 @@ def measure(
     cases, answered = [], 0
     by_name: dict[str, list[list[Score]]] = {}
     keys = parsed_keys(documents)
-    check_held_out(keys, getattr(linker, "trained_on_", ()))
+    check_held_out(keys, getattr(linker, "training_digests", ()))
     for key in keys:
         answers = linker.answers(key)
         result = linker.predict(key, answers if anaphors_given else None)

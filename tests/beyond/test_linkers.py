@@ -222,3 +222,10 @@ def test_a_result_prints_its_links():
     result = Bridging(weights={}, wordnet=False).predict(marked, marked.mentions[1:])
     assert repr(result) == "A <b> ferry\nThe deck\nThe deck → A <b> ferry (bridging)"
     assert "bridging" in result._repr_html_() and "<b> ferry" not in result._repr_html_()
+
+
+@pytest.mark.needs("gum")
+def test_a_linker_is_not_measured_on_what_it_learned_from():
+    documents = coreflib.load("gum", "dev", sample=8)
+    with pytest.raises(CoreflibError, match="both trained on and scored"):
+        measure(SplitAntecedents().fit(documents), documents)
