@@ -32,6 +32,7 @@ def test_resolve_reads_standard_input(cli, monkeypatch):
     assert cli("resolve", "-")[1] == "[Tom]1 knew [he]1 won.\n"
 
 
+@pytest.mark.slow
 def test_output_is_utf8_whatever_the_terminal(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     command = [sys.executable, "-m", "coreflib", "resolve", "-"]

@@ -250,6 +250,7 @@ def test_init_restores_what_is_missing_and_keeps_what_is_changed(cli, tmp_path, 
     assert answers.read_text() == "my work" and lesson.is_file()
 
 
+@pytest.mark.slow
 def test_the_wheel_carries_the_course(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=course.ROOT, check=True, capture_output=True)

@@ -68,6 +68,7 @@ def test_costs_are_stored_beside_a_record_but_are_no_part_of_it(monkeypatch, tmp
     assert costs["training_seconds"] is None and costs["words_per_second"] > 0
 
 
+@pytest.mark.slow
 def test_a_failed_run_is_named(capfd):
     assert storing.store_all(["no-such-run"], jobs=1) == ["no-such-run"]
     assert "no-such-run" in capfd.readouterr().err

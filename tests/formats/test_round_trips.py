@@ -148,6 +148,7 @@ def test_each_writer_warns_of_just_what_it_loses(format, lost, tmp_path):
         ("winobias/WinoBias/wino/data/conll_format", 4),
     ],
 )
+@pytest.mark.slow
 def test_the_mirrored_corpora_round_trip(mirror, folder, every, tmp_path_factory):
     """A spread of files in their own format, and the shortest documents in all the others."""
     paths = sorted((mirror / folder).iterdir())[::every]

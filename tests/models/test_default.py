@@ -100,6 +100,7 @@ def test_damaged_shipped_weights_name_the_fix(monkeypatch, tmp_path):
         shipped._committee.__wrapped__()
 
 
+@pytest.mark.slow
 def test_the_train_command_does_not_claim_to_have_trained_it(cli, tmp_path):
     status, _, errors = cli("train", "default", "--corpus", "classroom", "-o", tmp_path / "m.gz")
     assert status == 0 and "trained already" in errors

@@ -105,6 +105,7 @@ def test_a_rare_word_gives_way_to_its_tag():
     assert "new head=ferry" not in fitted().vocabulary_
 
 
+@pytest.mark.slow
 def test_a_costlier_false_new_makes_more_links():
     def links(costs):
         model, dev = trained(costs=costs), coreflib.load("classroom", "dev")

@@ -152,6 +152,7 @@ def test_any_jumble_of_words_and_marks_is_resolved():
         assert len(result.document.mentions) == sum(map(len, result.chains))
 
 
+@pytest.mark.slow
 def test_a_trained_committee_is_saved_whole(tmp_path):
     model = get_model("committee").fit(coreflib.load("classroom", "train", sample=6))
     save_model(model, tmp_path / "model.json")

@@ -45,6 +45,7 @@ def plain_log_probability(posterior, text, members):
 
 
 @pytest.mark.parametrize("keep", [slice(0, 7), slice(5, 12), slice(9, 16)])
+@pytest.mark.slow
 def test_a_wide_beam_finds_the_partition_that_brute_force_does(keep):
     text, mentions = observed("ferry", keep, pronouns=False)
     posterior = Posterior(fitted(beam=1000), mentions)
