@@ -1,5 +1,6 @@
 """`python course.py`, as a student meets it: real JupyterLab, in headless Chromium."""
 
+import json
 import os
 import re
 import secrets
@@ -177,3 +178,19 @@ def test_a_viewer_fits_a_projector_keeps_its_keys_and_outlives_its_kernel(run_le
     expect(notebook.get_by_text("model not found").first).to_be_attached()
     expect(notebook.get_by_text("model not found").first).to_be_hidden()
     expect(stills.first.get_by_alt_text("A parse tree").first).to_be_visible()
+
+
+def test_a_notebook_from_someone_else_shows_its_pictures(server, browser):
+    address, token = server
+    lesson = json.loads((course.ROOT / "notebooks/03-hobbs.ipynb").read_bytes())
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+    upload = {"type": "notebook", "content": lesson}
+    assert page.request.put(f"{address}/api/contents/sent.ipynb?token={token}", data=upload).ok
+    page.goto(f"{address}/lab/workspaces/sent/tree/sent.ipynb?token={token}")
+    stills = page.locator(".coreflib-still")
+    tree = stills.first.get_by_alt_text("A parse tree").first
+    expect(tree).to_be_visible()
+    assert tree.evaluate("image => image.naturalWidth") > 100
+    expect(page.locator(".jp-OutputArea script")).to_have_count(0)  # so it is not trusted
+    expect(page.get_by_text(re.compile("model not found|No renderer"))).to_have_count(0)
+    page.close()
