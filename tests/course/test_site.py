@@ -109,7 +109,7 @@ def visit(site, browser):
 
     yield visited
     page.close()
-    assert set(errors) <= {"Failed to fetch"}  # excerpts for a search, which need a server
+    assert errors == []
 
 
 def test_a_viewer_steps_and_a_slider_moves_with_no_kernel(visit):
@@ -141,7 +141,14 @@ def test_hints_open_one_at_a_time_and_lead_to_the_solution(visit):
 
 
 @pytest.mark.parametrize(
-    ("query", "title"), [("09", "09 ·"), ("lesson 9", "09 ·"), ("16A", "16a ·"), ("lab 2", "Lab 2")]
+    ("query", "title"),
+    [
+        ("09", "09 ·"),
+        ("lesson 9", "09 ·"),
+        ("16A", "16a ·"),
+        ("lab 2", "Lab 2"),
+        ("solutions 3", "Solutions 03"),
+    ],
 )
 def test_a_search_for_a_lesson_s_number_finds_it_first(query, title, visit):
     first = visit(f"search.html?q={query}").locator("ul.search a").first
@@ -153,6 +160,13 @@ def test_on_a_phone_every_picture_fits(visit):
     page.set_viewport_size({"width": 375, "height": 700})
     boxes = [each.bounding_box() for each in page.locator(".cell_output img").all()]
     assert boxes and all(box["x"] + box["width"] <= 375 for box in boxes)
+    page.get_by_label("Anaphor", exact=True).first.select_option(label="him (sentence 4)")
+    page.get_by_role("button", name="Next").first.click()
+    trees = page.locator(".coreflib-still").first.locator("img")
+    assert [tree.bounding_box()["width"] > 300 for tree in trees.all()] == [True, True]
+    trees.first.click()
+    page.get_by_role("button", name="Back").first.click()
+    assert trees.first.bounding_box()["width"] > 375
 
 
 @pytest.fixture

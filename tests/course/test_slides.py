@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.conftest import skip
 from tools.notebooks import ROOT
@@ -17,7 +18,7 @@ MEASURE = """() => Reveal.getSlides().map((slide) => {
   Reveal.slide(h, v);
   const edges = [...slide.querySelectorAll("*")].map((each) => each.getBoundingClientRect());
   const body = slide.querySelector(".fit"), sized = slide.querySelector(".view") ?? body ?? slide;
-  const size = parseFloat(getComputedStyle(sized).fontSize) * (body?.style.zoom ?? 1);
+  const size = parseFloat(getComputedStyle(sized).fontSize) * (sized.style.zoom || 1);
   return [h, Math.max(...edges.flatMap((box) => [box.right - 1280, box.bottom - 720])), size];
 })"""
 
@@ -38,6 +39,24 @@ def test_a_deck_has_each_part_of_its_lesson(decks):
     deck = (decks / "12-ranking.html").read_text("utf-8")
     parts = ["To begin", 'class="formula"', "<img alt=", "<pre", "<table", "To discuss", "<aside"]
     assert [part for part in parts if part not in deck] == []
+
+
+def test_a_slide_says_what_it_shows_and_keeps_an_answer_back(decks, browser):
+    page = browser.new_page()
+    page.goto((decks / "04-centering.html").as_uri() + "#/1")
+    slide = page.locator(".fit").first
+    expect(slide.get_by_text("Who refused?")).to_be_visible()
+    expect(slide.get_by_text("Marta, of course.")).to_be_hidden()
+    page.keyboard.press("Space")
+    expect(slide.get_by_text("Marta, of course.")).to_be_visible()
+
+    page.goto((decks / "07-mention-pair.html").as_uri())
+    tree = page.locator(".fit", has=page.locator("pre", has_text="str_match > 0.5"))
+    expect(tree).to_contain_text("a way through the tree")
+    expect(page.locator(".fit", has_text="Soon et al. keep only the pairs")).to_have_count(1)
+    assert page.locator("aside img.formula").count() > 0
+    assert not any("\\" in notes for notes in page.locator("aside").all_text_contents())
+    page.close()
 
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("notebooks/*.ipynb")))

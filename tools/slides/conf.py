@@ -22,6 +22,7 @@ revealjs_script_conf = {
     "height": 720,
     "margin": 0,
     "center": False,
+    "controls": False,
     "hash": True,
     "slideNumber": True,
     "transition": "none",

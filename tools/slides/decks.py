@@ -1,23 +1,31 @@
-"""From a lesson to its slides: what there is to see goes on the screen, and prose in the notes."""
+"""From a lesson to its slides: what there is to see goes on the screen, and prose in the notes.
+
+The sentences just before a thing lead up to it, and those just after say what to notice. They go
+on its slide. A paragraph that defines a term, or is marked for it, gets a slide of its own.
+"""
 
 import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
-
-from pygments import formatters, highlight, lexers  # type: ignore[import-untyped, unused-ignore]
 
 from coreflib.course.content import number_of
 from coreflib.course.updating import text_of
 from coreflib.files import write_text
 from tools.notebooks import ROOT
 from tools.site import building
+from tools.slides.blocks import LINK, Block, blocks, raw
 
-_SHOWN = ("$$", ">", "|", "1. ", "- ")  # how equations, passages, tables and lists begin
-_LINK = re.compile(r"\[([^][]*)\]\([^)\s]+\)")
-_CODE_LINES, _LEAD_WORDS, _ITEMS_WORDS = 24, 45, 160  # at most, on one slide
+MARK = "<!-- slide -->"
+_WORDS = {"equation": 75, "passage": 50, "view": 45, "list": 35, "source": 20}  # on either side
+_SENTENCE_END = re.compile(r"(?<!Mr\.)(?<!Ms\.)(?<!Dr\.)(?<!Mrs\.)(?<!al\.)(?<=[.?!])\s+(?![a-z])")
+_NEEDS_A_KERNEL = re.compile(
+    r"(?i)\b((the|this) cell|menu|slider|undo|drag|notebook|press|choose the)\b"
+)
+_ASKS = re.compile(r"(?i)\?|\bguess\b|\bbefore you\b|\byourself\b")
 
 
 @dataclass
@@ -26,12 +34,12 @@ class Slide:
 
     heading: str
     body: list[str]
-    notes: list[str] = field(default_factory=list)
+    notes: list[str]
 
     def __str__(self) -> str:
-        body, notes = "\n\n".join(self.body), "\n\n".join(self.notes)
-        parts = [f"## {self.heading}", _raw('<div class="fit">'), body, _raw("</div>")]
-        return "\n\n".join(parts + [f"`````{{revealjs-notes}}\n{notes}\n`````"] * bool(notes))
+        notes = [raw('<aside class="notes">'), *self.notes, raw("</aside>")]
+        parts = [f"## {self.heading}", _div("fit", *self.body), *notes * bool(self.notes)]
+        return "\n\n".join(parts).replace(MARK, "")
 
 
 def build(destination: Path) -> None:
@@ -50,79 +58,111 @@ def write_decks(folder: Path) -> None:
         write_text(folder / f"{path.stem}.md", "\n\n".join(map(str, parts)))
         links.append(f'<a href="{path.stem}.html">{title[2:]}</a>')
     listing = f'<div class="fit" style="columns:2">{"<br>".join(links)}</div>'
-    write_text(folder / "index.md", f"# Slides\n\n{_raw(listing)}")
+    write_text(folder / "index.md", f"# Slides\n\n{raw(listing)}")
 
 
 def slides(cells: list[dict[str, Any]]) -> list[Slide]:
-    """The opening puzzle, and then a slide for each thing to look at, up to the quiz."""
-    opening = _blocks(cells[0])[1:]
-    count = next((at for at, b in enumerate(opening) if b.startswith(("**After", "#"))), None)
-    found, heading = [Slide("To begin", opening[:count])], "To begin"
-    waiting: list[str] = []  # the prose since the last slide
-    is_fresh = False  # whether this section has yet to get a slide
-    rest = [*opening[len(found[0].body) :], *(b for cell in cells[1:] for b in _blocks(cell))]
-    for block in rest:
-        if block.startswith("#"):
-            found[-1].notes += waiting
-            heading, waiting, is_fresh = re.sub(r"^#+ (\d+\. )?", "", block), [], True
-            if heading == "Test yourself":
-                break
-        elif block.startswith("$$") and found[-1].body[-1].startswith("$$") and not waiting:
-            found[-1].body.append(block)
-        elif block.startswith((*_SHOWN, "````")):
-            # The paragraph before a thing leads up to it, and the earlier ones explain the last.
-            lead = waiting[-1:] if not block.startswith("````") else []
-            lead = [each for each in lead if len(each.split()) <= _LEAD_WORDS]
-            own = waiting if is_fresh else waiting[-1:]
-            found[-1].notes += [] if is_fresh else waiting[: max(1, len(waiting) - 1)]
-            first, *more = _in_parts(block)
-            found += [Slide(heading, [*lead, first], own), *(Slide(heading, [m]) for m in more)]
-            waiting, is_fresh = [], False
+    """The opening puzzle, and then the sections up to the quiz."""
+    _title, *rest = (block for cell in cells for block in blocks(cell))
+    opening = list(takewhile(lambda b: not b.text.startswith(("**After", "#", "````")), rest))
+    sections: list[tuple[str, list[Block]]] = [("To begin", [])]
+    for block in takewhile(lambda b: b.text != "## Test yourself", rest[len(opening) :]):
+        if block.kind == "heading":
+            sections.append((re.sub(r"^#+ (\d+\. )?", "", block.text), []))
+        elif block.text.startswith("**After"):
+            sections.append(("This lesson", [block]))
         else:
-            waiting.append(block)
-    return found
+            sections[-1][1].append(block)
+    return [_puzzle(opening), *(slide for each in sections for slide in _section(*each))]
 
 
-def _blocks(cell: dict[str, Any]) -> list[str]:
-    """A text cell's paragraphs, or what a code cell shows."""
-    if cell["cell_type"] == "markdown":
-        return [b.strip() for b in _LINK.sub(r"\1", text_of(cell)).split("\n\n") if b.strip()]
-    shown = (html for output in cell["outputs"] for html in _shown(output))
-    return [_raw(f'<div class="view">{html}</div>') for html in shown]
+def _puzzle(opening: list[Block]) -> Slide:
+    """What follows the first question waits for a click, so that the class can vote."""
+    at = next(at for at, block in enumerate(opening) if block.kind == "prose")
+    texts = [block.text for block in opening]
+    asked, *answer = re.split(r"(?s)(?<=\?)\s+(?![^.]*\?|.*\?$)", texts[at], maxsplit=1)
+    later = [_div("fragment", text) for text in [*answer, *texts[at + 1 :]]]
+    return Slide("To begin", [*texts[:at], asked, *later], ["Take a vote before you go on."])
 
 
-def _shown(output: dict[str, Any]) -> Iterator[str]:
-    data = {kind: "".join(content) for kind, content in output.get("data", {}).items()}
-    html, source = data.get("text/html", ""), data.get("text/markdown", "")
-    if html and not data["text/plain"].startswith("Using "):  # a banner names the corpus
-        yield re.sub(r"(?s)<(script|style)>.*?</\1>", "", html)
-    elif source and "<details>" not in source:  # folded source would give an exercise away
-        code = source.removeprefix("```python\n").removesuffix("```")
-        for part in _code_parts(code):
-            yield highlight(part, lexers.PythonLexer(), formatters.HtmlFormatter(noclasses=True))
+def _section(heading: str, row: list[Block]) -> list[Slide]:
+    found: list[Slide] = []
+    waiting: list[str] = []  # prose that came before any slide
+    unshown = [_sentences(block.text) if block.kind == "prose" else [] for block in row] + [[]]
+    unshown = [[each for each in them if not _NEEDS_A_KERNEL.search(each)] for them in unshown]
+    for at, block in enumerate(row):
+        if block.kind == "equation" and at and row[at - 1].kind == "equation":
+            found[-1].body += [block.text, _comment(block, unshown[at + 1])]
+        elif block.kind != "prose":
+            lead = " ".join(_lead(block, unshown[at - 1]))
+            is_answer = block.kind == "view" and _ASKS.search(lead)
+            thing = _held_back(block.text) if is_answer else block.text
+            before = [row[at - 1].text] * bool(lead)
+            body = [_div("lead", lead), thing, _comment(block, unshown[at + 1])]
+            found.append(Slide(heading, body, list(dict.fromkeys([*waiting, *before]))))
+            waiting = []
+        elif _is_wanted(unshown[at], row[at + 1 : at + 2]):
+            found.append(Slide(heading, [" ".join(unshown[at])], [*waiting, block.text]))
+            waiting, unshown[at] = [], unshown[at][-1:] * block.text.endswith(":")
+        else:
+            (found[-1].notes if found else waiting).append(block.text)
+    return found or [Slide(heading, waiting[:1], waiting)] * bool(waiting)
 
 
-def _code_parts(code: str) -> Iterator[str]:
-    for function in code.split("\n\n\n"):
-        lines = function.splitlines()
-        size = -(len(lines) // -(1 + (len(lines) - 1) // _CODE_LINES))
-        yield from ("\n".join(lines[at : at + size]) for at in range(0, len(lines), size))
+def _held_back(view: str) -> str:
+    """An answer waits for a click, but not the data that the question is about."""
+    kind = "printed" if 'class="code"' in view else "view"
+    return view.replace(f'class="{kind}"', f'class="{kind} fragment"', 1)
 
 
-def _in_parts(block: str) -> list[str]:
-    """A long list goes on over several slides."""
-    parts = [""]
-    for item in re.split(r"\n(?=\d+\. |- )", block) if block[0] in "1-" else [block]:
-        if parts[-1] and len(f"{parts[-1]} {item}".split()) > _ITEMS_WORDS:
-            parts.append("")
-        parts[-1] = f"{parts[-1]}\n{item}".lstrip()
-    return parts
+def _is_wanted(sentences: list[str], following: list[Block]) -> bool:
+    """Whether a paragraph has a definition or a mark that no other slide will show."""
+    rest = list(sentences)
+    for block in following:
+        _lead(block, rest)
+    return any("**" in sentence or MARK in sentence for sentence in rest)
+
+
+def _lead(thing: Block, sentences: list[str]) -> list[str]:
+    """Takes the last sentences away, as many as there is room for."""
+    taken = list(_within(_WORDS.get(thing.kind, 0), reversed(sentences)))[::-1]
+    del sentences[len(sentences) - len(taken) :]
+    return taken
+
+
+def _comment(thing: Block, sentences: list[str]) -> str:
+    """Takes the first sentences away, up to one that leads on to the next thing."""
+    if thing.kind in ("list", "source"):
+        return ""
+    about_it = takewhile(lambda each: not each.endswith((":", "?")), sentences)
+    taken = list(_within(_WORDS[thing.kind], about_it))
+    del sentences[: len(taken)]
+    return _div("comment" if thing.kind == "equation" else "comment fragment", " ".join(taken))
+
+
+def _within(words: int, sentences: Iterable[str]) -> Iterator[str]:
+    for sentence in sentences:
+        if (words := words - len(sentence.split())) < 0:
+            return
+        yield sentence
+
+
+def _sentences(paragraph: str) -> list[str]:
+    """Never cut inside emphasis, code, brackets, a quotation or a formula."""
+    found = [""]
+    for piece in _SENTENCE_END.split(paragraph):
+        marks = [found[-1].count(each) for each in ("**", "*", "`", "$", '"')]
+        if any(count % 2 for count in marks) or found[-1].count("(") > found[-1].count(")"):
+            found[-1] += f" {piece}"
+        else:
+            found.append(piece)
+    return found[1:]
 
 
 def _discussion(number: str) -> Slide:
     """The lesson's questions for a class, with its usual misunderstandings as the notes."""
     page = (ROOT / "docs/lesson-notes.md").read_text(encoding="utf-8")
-    section = _LINK.sub(r"\1", page.partition(f"\n## [{number} ")[2].partition("\n## ")[0])
+    section = LINK.sub(r"\1", page.partition(f"\n## [{number} ")[2].partition("\n## ")[0])
     watch, discuss = (
         re.sub(r"(?m)^  ", "", re.findall(rf"- \*\*{name}\*\*\n((?:  .*\n?)+)", section)[0])
         for name in ("Watch for", "Discuss")
@@ -130,5 +170,6 @@ def _discussion(number: str) -> Slide:
     return Slide("To discuss", [discuss], ["Watch for these misunderstandings.", watch])
 
 
-def _raw(html: str) -> str:
-    return f"````{{raw}} html\n{html}\n````"
+def _div(classes: str, *paragraphs: str) -> str:
+    parts = [raw(f'<div class="{classes}">'), *paragraphs, raw("</div>")]
+    return "\n\n".join(parts) if any(paragraphs) else ""
