@@ -22,13 +22,9 @@ def init(
     folder: Path, lessons: str | None, labs: str | None, no_solutions: bool, colab: str | None
 ) -> None:
     """Copy the course's notebooks to DIR, or update them. Nothing that you edited is touched."""
-    from coreflib.course.colab import pip_address
     from coreflib.course.copying import copy_course
 
-    address = "" if colab is None else pip_address(colab)
-    if address and Path(address).is_file():
-        address = str(Path(address).resolve())
-        click.echo(f"warning: students on other machines cannot reach {address}.", err=True)
+    address = _address(colab)
     copied = copy_course(folder, chosen(lessons, labs) or None, not no_solutions, address)
     click.echo(f"Added {len(copied.added)} notebooks to {folder}.")
     if no_solutions and (folder / "solutions").exists():
@@ -49,20 +45,39 @@ def init(
 @click.argument("notebook", type=Path)
 @click.option("-o", "--output", type=Path, metavar="DIR", help="Else one named after NOTEBOOK.")
 @click.option("--force", is_flag=True, help="Replace the files that are there.")
-def assign(notebook: Path, output: Path | None, force: bool) -> None:
+@click.option("--colab", metavar="ADDRESS", help="Let it install from this git URL or wheel.")
+def assign(notebook: Path, output: Path | None, force: bool, colab: str | None) -> None:
     """Make a homework from one NOTEBOOK with its solutions: private.py, and students/."""
     from coreflib.course import assigning
 
     output = output or notebook.with_suffix("")
-    files = {output / name: data for name, data in assigning.assign(notebook).items()}
-    if notebook.resolve().parent in (output.resolve(), output.resolve() / "students"):
+    made = assigning.assign(notebook, _address(colab))
+    files, students = {output / name: data for name, data in made.items()}, output / "students"
+    if notebook.resolve().parent in (output.resolve(), students.resolve()):
         raise CoreflibError(f"{output}: holds the notebook itself. Name a new folder with -o.")
     if any(map(Path.exists, files)) and not force:
         raise CoreflibError(f"{output}: has a homework. Name another with -o, or add --force.")
+    if left := sorted({path for path in students.rglob("*") if path.is_file()} - files.keys()):
+        raise CoreflibError(
+            f"{left[0]}: is no part of this homework, but would be handed out with it. "
+            f"Remove {students}, or name another folder with -o."
+        )
     for path, data in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         write_bytes(path, data)
-    click.echo(f"Hand out {output / 'students'}, and grade with --checks {output / 'private.py'}.")
+    sent = [name.removeprefix("students/") for name in made if name.startswith("students/")]
+    click.echo(f"Hand out {students}, which holds {', '.join(sent)}.")
+    click.echo(f"Grade with --checks {output / 'private.py'}.")
+
+
+def _address(colab: str | None) -> str:
+    from coreflib.course.colab import pip_address
+
+    address = "" if colab is None else pip_address(colab)
+    if address and Path(address).is_file():
+        address = str(Path(address).resolve())
+        click.echo(f"warning: students on other machines cannot reach {address}.", err=True)
+    return address
 
 
 def chosen(lessons: str | None, labs: str | None) -> list[str]:

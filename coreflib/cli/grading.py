@@ -114,10 +114,21 @@ def grade(
         flagged = sum(bool(result.flags) for result in results)
         click.echo(f"Students: {len(results)}. With problems: {troubled}. Flagged: {flagged}.")
         click.echo(f"The marks are in {output / 'marks.csv'}, beside feedback and written answers.")
+        filled = output / "gradebook.csv"
+        has_written = any(result.written_marks for result in results)
+        cannot_scale = scale and has_written and out_of == sum(grader.worth().values())
+        if filled.exists() and (cannot_scale or not book) and filled.resolve() not in ignored:
+            outdated = filled.replace(output / "gradebook-outdated.csv")
+            click.echo(f"The gradebook of the last run lacks these marks, and is now {outdated}.")
+        if cannot_scale:
+            raise CoreflibError(
+                "--scale needs the points of the written questions. Add a column `out of` to "
+                f"{output / 'written.csv'}, and grade again."
+            )
         if book:
-            totals = {result.student: result.total for result in results}
-            book.write(totals, out_of, scale, output / "gradebook.csv")
-            click.echo(f"The filled-in gradebook is {output / 'gradebook.csv'}.")
+            totals = {each.student: each.total if each.marks else None for each in results}
+            book.write(totals, out_of, scale, filled)
+            click.echo(f"The filled-in gradebook is {filled}.")
 
 
 @click.command(context_settings={"show_default": True})

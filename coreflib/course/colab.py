@@ -1,6 +1,9 @@
 """Notebooks that stand alone, as they must on Colab: their first cell installs the library."""
 
 import re
+import zlib
+from base64 import b64encode
+from collections.abc import Mapping
 from urllib.parse import urlsplit
 
 from coreflib.course.updating import Cell, Notebook, text_of
@@ -19,6 +22,11 @@ for _name, _command in {{
         if _done.returncode:
             raise RuntimeError(f"{{_name}} could not be installed.\\n{{_done.stderr[-2000:]}}")
         importlib.invalidate_caches()"""
+_FILES_CELL = """import base64, pathlib, zlib  # Then this: it writes the files that you need.
+
+for _name, _data in {files!r}.items():
+    pathlib.Path(_name).parent.mkdir(parents=True, exist_ok=True)
+    pathlib.Path(_name).write_bytes(zlib.decompress(base64.b64decode(_data)))"""
 
 
 def pip_address(address: str) -> str:
@@ -36,10 +44,16 @@ def pip_address(address: str) -> str:
     return f"git+{address.removeprefix('git+')}"
 
 
-def standing_alone(notebook: Notebook, address: str) -> Notebook:
-    """With a first cell that installs from `address`, and no link to a file beside it."""
-    first: Cell = {"cell_type": "code", "id": "install", "metadata": {}, "execution_count": None}
-    cells = [first | {"outputs": [], "source": _FIRST_CELL.format(address=address)}]
+def standing_alone(
+    notebook: Notebook, address: str, files: Mapping[str, bytes] | None = None
+) -> Notebook:
+    """With first cells that install from `address` and write `files`, and no link to a file."""
+    sources = {"install": _FIRST_CELL.format(address=address)}
+    if files:
+        packed = {name: b64encode(zlib.compress(data)).decode() for name, data in files.items()}
+        sources["files"] = _FILES_CELL.format(files=packed)
+    empty: Cell = {"cell_type": "code", "metadata": {}, "execution_count": None, "outputs": []}
+    cells = [empty | {"id": name, "source": source} for name, source in sources.items()]
     for cell in notebook["cells"]:
         is_text = cell["cell_type"] == "markdown"
         cells.append(

@@ -77,7 +77,7 @@ def needed_for(names: Collection[str], definitions: Sequence[Definition]) -> lis
     modules = {name for each in definitions if each.is_import for name in each.binds}
     makers: dict[str, list[int]] = {}
     for index, each in enumerate(definitions):
-        for name in each.binds | (_changed(each) - modules):
+        for name in each.binds | (changed(each) - modules):
             makers[name] = [index] if each.is_block else [*makers.get(name, []), index]
     # Nobody can tell which names `import *` brings.
     chosen = {at for at, each in enumerate(definitions) if each.is_import and not each.binds}
@@ -110,7 +110,7 @@ def _globals(table: symtable.SymbolTable) -> Iterator[str]:
         yield from _globals(child)
 
 
-def _changed(definition: Definition) -> set[str]:
+def changed(definition: Definition) -> set[str]:
     """The names whose values it may alter in place, as `WORDS.add("it")` and `WORDS[0] = 1` do."""
     targets = []
     for node in [] if definition.is_block else ast.walk(definition.tree):

@@ -83,4 +83,7 @@ def checks_in(found: Mapping[str, Any], path: Path) -> dict[str, Exercise]:
             raise CoreflibError(f'{path}: name {name!r} after its assignment, like "hw1.longest".')
         if not isinstance(exercise, Exercise):
             raise CoreflibError(f"{path}: {name} must be a Value, a Function or a Construction.")
+        for part in ("expected", "cases", "reference", "judge"):
+            if not callable(getattr(exercise, part, len)):
+                raise CoreflibError(f"{path}: {name} needs a function, as in `{part}=lambda: ...`.")
     return exercises

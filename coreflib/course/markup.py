@@ -9,7 +9,7 @@ from typing import Any
 
 PLACEHOLDER = "*Write your answer here.*"
 _SOLUTION_BLOCK = re.compile(r"^( *)# BEGIN SOLUTION *\n(.*?)\n *# END SOLUTION *$", re.M | re.S)
-_SOLUTION_LINE = re.compile(r"^( *\w+ =| +[^:\n]+:) .*?(,?) +# SOLUTION *$", re.M)
+_SOLUTION_LINE = re.compile(r"^( *\w+(?:: [^=\n]+)? =| +[^:\n]+:) .*?(,?) +# SOLUTION *$", re.M)
 
 Notebook = Any  # nbformat's
 

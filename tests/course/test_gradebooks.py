@@ -10,6 +10,7 @@ from coreflib import CoreflibError
 from coreflib.course.grading.gradebooks import read_gradebook
 from coreflib.course.grading.marking import Mark, Result
 from coreflib.course.grading.reports import write_reports
+from coreflib.course.grading.spreadsheets import as_csv
 from coreflib.course.grading.written import Written
 from coreflib.files import bundled
 from tests.course.test_submissions import zipped
@@ -85,6 +86,12 @@ def test_blank_lines_letter_case_and_the_order_of_columns_do_not_matter(tmp_path
     assert cells(filled(tmp_path, {"Ada_7": 3}))[1] == ["Ada", "Participant 7", "3"]
 
 
+def test_a_mark_is_written_like_its_neighbours_and_no_work_replaces_none(tmp_path):
+    (tmp_path / "in.csv").write_text("Student;ID;Week 1 (12)\n;;5\nAda;7;\nBo;8;3,5\nCy;9;\n")
+    text = filled(tmp_path, {"ada_7": 0.5, "bo_8": None, "cy_9": None})
+    assert [row[2] for row in cells(text, ";")[2:]] == ["0,5", "3,5", "0"]
+
+
 def test_written_marks_join_the_total(tmp_path):
     (tmp_path / "written.csv").write_text(
         "assignment;question;student;answer;mark;Out of\n"
@@ -118,6 +125,11 @@ def test_canvas_s_zip_gives_a_gradebook_and_says_who_was_late(cli, tmp_path, mon
     rows = cells((tmp_path / "grades/marks.csv").read_text("utf-8"))
     assert [row[-1] for row in rows] == ["late", "", "late"]
     assert not (tmp_path / "grades/feedback.zip").exists()
+
+    header, first, *_ = cells((tmp_path / "grades/written.csv").read_text("utf-8"))
+    (tmp_path / "grades/written.csv").write_text(as_csv([header, [*first[:-1], "2"]]), "utf-8")
+    assert "Add a column `out of`" in cli("grade", "submissions.zip", *options, "--force")[2]
+    assert [path.name for path in tmp_path.glob("grades/gradebook*")] == ["gradebook-outdated.csv"]
 
 
 @pytest.mark.slow

@@ -32,15 +32,16 @@ EXERCISES = {
 }"""
 
 
-def master(longest=LONGEST, words=WORDS, public=PUBLIC):
+def master(longest=LONGEST, words=WORDS, public=PUBLIC, private=PRIVATE, more=()):
     cells = [
         new_markdown_cell("# Solutions for week 1\nCount the words in `'story.txt'`."),
         new_code_cell(longest, outputs=[new_output("stream", text="SECRET")]),
         new_markdown_cell("SECRET, since …", metadata={"tags": ["Solutions"]}),
         new_code_cell(f"%time print(1)\n{words}"),
         new_markdown_cell("SECRET", metadata={"tags": ["answer"]}),
+        *more,
         new_code_cell(public, metadata={"tags": ["public"]}),
-        new_code_cell(PRIVATE, metadata={"tags": ["private"]}),
+        new_code_cell(private, metadata={"tags": ["private"]}),
     ]
     nbformat.write(new_notebook(cells=cells, metadata={"widgets": "SECRET"}), "hw1.ipynb")
 
@@ -82,6 +83,14 @@ def test_students_get_checks_that_work_and_nothing_private(end, cli, monkeypatch
             "cell 2 would give its solution",
         ),
         ({"words": "words = 3"}, "would give hw1.words away"),
+        ({"words": "letters = 11  # SOLUTION\nwords = 3"}, "cell 4 sets `words`"),
+        ({"more": [new_code_cell("for words in (1, 2):\n    pass")]}, "cell 6 sets `words`"),
+        ({"more": [new_code_cell(PRIVATE)]}, "cell 6 defines EXERCISES"),
+        ({"more": [new_code_cell("### BEGIN HIDDEN TESTS\n1")]}, "cell 6 would give"),
+        ({"more": [new_markdown_cell("<!-- BEGIN SOLUTION -->\nNo.")]}, "cell 6 would give"),
+        ({"more": [new_markdown_cell("How many? 3  # SOLUTION")]}, "cell 6 would give"),
+        ({"words": "import random\nwords = random.random()  # SOLUTION"}, "another value each"),
+        ({"private": PRIVATE.replace("lambda: words", "3")}, "expected=lambda"),
         ({"words": "words = sum([  # SOLUTION\n    1, 2])"}, "cell 4 is not valid Python"),
         ({"words": "words = 1 / 0  # SOLUTION"}, "ZeroDivisionError"),
         ({"public": PUBLIC.replace("longest", "longst")}, "hw1.longst, which is not in"),
@@ -93,6 +102,53 @@ def test_a_slip_is_refused_and_nothing_is_written(changes, message, cli):
     master(**changes)
     status, _, error = cli("assign", "hw1.ipynb")
     assert status == 2 and message in error and not Path("hw1").exists()
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "words: int = 3  # SOLUTION",
+        "# BEGIN SOLUTION\nwords = 3\n# END SOLUTION",
+        "words = []\n# BEGIN SOLUTION\nwords.append(3)\n# END SOLUTION",
+        "words = 3  # SOLUTION\nwords.bit_length()\nprint([words for words in 'ab'])",
+    ],
+)
+def test_other_ways_to_mark_a_value_get_their_check(words, cli):
+    master(words=words)
+    assert cli("assign", "hw1.ipynb")[0] == 0
+    source = nbformat.read("hw1/students/hw1.ipynb", 4).cells[3].source
+    assert source.endswith('check("hw1.words", words)') and "3" not in source
+
+
+def test_students_get_the_files_that_they_need_and_no_others(cli):
+    Path("data").mkdir()
+    for name in ("data/train.txt", "data/gold.txt", "tree.png", "counted.txt", "deeper.py"):
+        Path(name).write_text("")
+    Path("given.py").write_text("import deeper")
+    code = """import given, pathlib  # open("marks.csv")
+(pathlib.Path("data") / "train.txt").read_text()
+pathlib.Path("counted.txt").write_text(str(words))"""
+    prose = new_markdown_cell('![A tree](tree.png) We mark against "gold.txt" and "marks.csv".')
+    hidden = new_markdown_cell("SECRET", metadata={"nbgrader": {"solution": True}})
+    master(private=f'{PRIVATE}\nopen("data/gold.txt")', more=[new_code_cell(code), prose, hidden])
+    status, out, _ = cli("assign", "hw1.ipynb")
+    sent = "data/train.txt, deeper.py, given.py, story.txt, tree.png, public.py, hw1.ipynb."
+    assert status == 0 and sent in out and Path("hw1/data/gold.txt").exists()
+    assert "SECRET" not in Path("hw1/students/hw1.ipynb").read_text("utf-8")
+    master()
+    assert "is no part of this homework" in cli("assign", "hw1.ipynb", "--force")[2]
+
+
+def test_for_colab_the_notebook_brings_its_files(cli, monkeypatch):
+    assert cli("assign", "hw1.ipynb", "--colab", "https://example.org/course.git")[0] == 0
+    monkeypatch.chdir("hw1/students")
+    assert list(Path().iterdir()) == [Path("hw1.ipynb")]
+    notebook = nbformat.read("hw1.ipynb", 4)
+    nbformat.validate(notebook)
+    assert "git+https://example.org/course.git" in notebook.cells[0].source
+    exec(f"{notebook.cells[1].source}\n{notebook.cells[3].source}", {})
+    assert check("hw1.longest", lambda chains: 2)
+    assert Path("story.txt").read_text() == "Ada met Grace."
 
 
 def test_the_notebook_and_an_earlier_homework_are_not_overwritten(cli):
@@ -119,6 +175,15 @@ def test_feedback_shows_a_private_case_only_if_asked_to(options, cli):
     assert cli("grade", "class", "--checks", "hw1/private.py", *options)[0] == 0
     page = Path("grades/feedback/ada.html").read_text("utf-8")
     assert "1 of 3 points" in page and ("SECRET" in page) == ("9999" in page) == bool(options)
+
+
+@pytest.mark.slow
+def test_no_marks_are_given_without_the_private_checks(cli):
+    cli("assign", "hw1.ipynb")
+    hand_in(Path("class/ada/work.ipynb"))
+    assert "with --checks" in cli("grade", "class")[2]
+    assert "Name private.py" in cli("grade", "class", "--checks", "hw1/students/public.py")[2]
+    assert not Path("grades/marks.csv").exists()
 
 
 @pytest.mark.slow

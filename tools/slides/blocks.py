@@ -19,6 +19,7 @@ _STARTS: dict[str, Kind] = {
     "|": "passage",
     "1. ": "list",
     "- ": "list",
+    "": "prose",
 }
 _CODE_LINES, _LIST_WORDS = 24, 160  # at most, on one slide
 
@@ -34,7 +35,7 @@ def blocks(cell: dict[str, Any]) -> Iterator[Block]:
         yield from _of_code(cell)
         return
     for text in filter(None, map(str.strip, LINK.sub(r"\1", text_of(cell)).split("\n\n"))):
-        kind = next((kind for start, kind in _STARTS.items() if text.startswith(start)), "prose")
+        kind = _STARTS[next(filter(text.startswith, _STARTS))]
         yield from (Block(kind, part) for part in (_in_parts(text) if kind == "list" else [text]))
 
 

@@ -16,6 +16,7 @@ Rows = list[list[str]]
 
 _ASSIGNMENT = re.compile(r"(?s)(.*) \((\d+)\)")  # Canvas heads a column with its name and number
 _PARTICIPANT = re.compile(r"\D+?(\d+)\s*")  # Moodle's "Participant 701", in the site's language
+_DECIMAL = re.compile(r"\d+([.,])\d+")
 _EXCUSED = "EX"
 
 
@@ -45,13 +46,16 @@ class Gradebook:
             raise CoreflibError(f"{' and '.join(twice)} share an id. Give their files one name.")
         return found
 
-    def write(self, totals: Mapping[str, float], out_of: float, scale: bool, path: Path) -> None:
-        """Write a copy with these students' totals, which `scale` fits to the platform's points."""
-        rows, found, maximum = (
-            [list(r) for r in self.rows],
-            self.match(totals),
-            number(self.maximum),
-        )
+    def write(
+        self, totals: Mapping[str, float | None], out_of: float, scale: bool, path: Path
+    ) -> None:
+        """Write a copy with these students' totals, which `scale` fits to the platform's points.
+
+        `None` is for one of whose work nothing could be marked. It is 0, but replaces no mark.
+        """
+        rows, found = [list(row) for row in self.rows], self.match(totals)
+        maximum = number(self.maximum)
+        points = Counter(m[1] for row in rows for m in map(_DECIMAL.fullmatch, row) if m)
         factor = maximum / out_of if scale and maximum and out_of else 1
         if maximum and maximum != out_of and not scale:
             self._warn(
@@ -61,9 +65,10 @@ class Gradebook:
             self._warn(f"has no row for {', '.join(lost)}")
         for student, at in found.items():
             rows[at] += [""] * (self.column + 1 - len(rows[at]))
-            if rows[at][self.column].strip().upper() != _EXCUSED:
-                mark = f"{round(factor * totals[student], 2):g}"
-                rows[at][self.column] = mark.replace(".", ",") if "," in self.maximum else mark
+            old, total = rows[at][self.column].strip(), totals[student]
+            if old.upper() != _EXCUSED and not (old and total is None):
+                mark = f"{round(factor * (total or 0), 2):g}"
+                rows[at][self.column] = mark.replace(".", max(".,", key=points.__getitem__))
         is_marked = read_bytes(self.path).startswith(codecs.BOM_UTF8)
         write_text(path, BYTE_ORDER_MARK * is_marked + as_csv(rows, self.delimiter))
 
@@ -102,10 +107,8 @@ def _canvas(
     path: Path, header: list[str], table: Mapping[int, list[str]], wanted: str | None
 ) -> tuple[dict[str, int], int, str]:
     assignments = [at for at, name in enumerate(header) if _ASSIGNMENT.fullmatch(name)]
-    column, ids = (
-        _chosen(path, header, assignments, wanted),
-        list(map(str.lower, header)).index("id"),
-    )
+    column = _chosen(path, header, assignments, wanted)
+    ids = list(map(str.lower, header)).index("id")
     above = [row[column] for row in table.values() if not row[ids]]  # such as Points Possible
     maximum = next((cell for cell in above if number(cell) is not None), "")
     places = {row[ids].removesuffix(".0"): at for at, row in table.items() if row[ids]}

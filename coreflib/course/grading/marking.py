@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import coreflib
 from coreflib.course.checking import exercise
 from coreflib.course.content import LESSON_NUMBER, lesson
-from coreflib.course.exercises import NOT_ATTEMPTED, Exercise, Function, Value
+from coreflib.course.exercises import NOT_ATTEMPTED, Exercise, Function, Value, Withheld
 from coreflib.course.grading import examiner
 from coreflib.course.grading.examiner import Finding
 from coreflib.course.grading.kernels import Limits, preload
@@ -92,7 +92,9 @@ class Grader:
         self.lessons = lessons
         self.groups = {*lessons, *map(group_of, self.own)}  # what was set
         self._exercise = cache(self._load_exercise)
-        for name in self.own:
+        for name, task in self.own.items():
+            if isinstance(task, Withheld):
+                raise CoreflibError(f"{settings.checks}: cannot judge {name}. Name private.py.")
             if fault := fault_of(self._exercise(name)):
                 raise CoreflibError(f"{settings.checks}: {name} fails its own check. {fault}")
 
@@ -110,6 +112,11 @@ class Grader:
         if is_own and not self.lessons:
             self.groups |= {group for version in sent[0] for group in version.groups}
         self.groups = self.groups or _handed_in(sent)
+        if not (self.groups or is_own):
+            raise CoreflibError(
+                "No notebook holds the course's exercises, so no marks were given. Name your own "
+                "with --checks, or the lessons that were set with --lessons."
+            )
         if not is_own:  # one who studies alone is stopped only by what their answers need
             self._try_installation()
         waiting = [each for versions in sent for each in versions if each.groups & self.groups]

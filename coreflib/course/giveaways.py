@@ -1,0 +1,118 @@
+"""What a homework may hand out: which files go along, and the slips that would leak an answer."""
+
+import ast
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import unquote
+
+from coreflib.course.definitions import Definition, as_python, changed, statements
+from coreflib.course.markup import Notebook, tags
+from coreflib.errors import CoreflibError
+from coreflib.files import read_text
+
+_MARK = re.compile(
+    r"(?im)(#+|<!--) *(begin|end) +(solution|hidden test)|<!-- #region|(?<=[^\s#]) +# *solution *$"
+)
+_MARK_IN_CODE = re.compile(r"#+ *SOLUTION")
+_ADVICE = (
+    "Put code between lines that read just `# BEGIN SOLUTION` and `# END SOLUTION`, or end a line "
+    "`name = value` with `# SOLUTION`. Tag a whole cell `solution`, or `private` if it has tests."
+)
+_CHECKS = {"EXERCISES": "private", "EXAMPLES": "public"}
+
+
+def definitions(notebook: Notebook) -> Iterator[tuple[str, Definition]]:
+    """Each statement, with the name of its cell."""
+    for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+        place = cell.id.replace("-", " ")
+        if "answer" in tags(cell):
+            raise CoreflibError(f"{place} is code, and the tag `answer` is for a text cell.")
+        try:
+            yield from ((place, each) for each in statements(as_python(cell.source), [*tags(cell)]))
+        except SyntaxError as error:
+            raise CoreflibError(
+                f"{place} is not valid Python, with its solution or without: {error.msg}. "
+                "`# SOLUTION` suits only an answer of one line."
+            ) from None
+
+
+def refuse_markup(handout: Notebook) -> None:
+    """Marks that are still there were not understood, so what they mark is there too."""
+    for cell in handout.cells:
+        is_code = cell.cell_type == "code"
+        if mark := _MARK.search(cell.source) or (is_code and _MARK_IN_CODE.search(cell.source)):
+            raise CoreflibError(
+                f"{cell.id.replace('-', ' ')} would give its solution away, as its "
+                f"`{mark[0].strip()}` is not understood there. {_ADVICE}"
+            )
+
+
+def refuse_open_checks(solved: Notebook) -> None:
+    """The cases are handed out with any cell that lacks its tag."""
+    for place, each in definitions(solved):
+        for name in _CHECKS.keys() & (each.binds | changed(each)):
+            if _CHECKS[name] not in each.tags or (name == "EXERCISES" and "public" in each.tags):
+                raise CoreflibError(f"{place} defines {name}, so tag it just `{_CHECKS[name]}`.")
+
+
+def answering_cell(name: str, answer: str, solved: Notebook, handout: Notebook) -> str:
+    """The id of the cell in which students give `answer` its value, which must be left to them."""
+    given, making = _making(answer, handout), _making(answer, solved)
+    shown = {ast.dump(each.tree) for _, each in given}
+    if making and all(
+        ast.dump(each.tree) in shown or {"public", "private"} & set(each.tags) for _, each in making
+    ):
+        raise CoreflibError(
+            f"would give {name} away, as {making[0][0]} sets `{answer}` outside any solution. "
+            "Mark that as a solution, or use another name there."
+        )
+    own = [place for place, each in making if ast.dump(each.tree) not in shown]
+    places = [place.replace(" ", "-") for place in [*own[::-1], *(place for place, _ in given)]]
+    return next((place for place in places if place in {c.id for c in handout.cells}), "")
+
+
+def _making(name: str, notebook: Notebook) -> list[tuple[str, Definition]]:
+    """The last statement that binds a name, and those after it that may alter its value."""
+    found: list[tuple[str, Definition]] = []
+    for place, each in definitions(notebook):
+        loops = (node.target for node in ast.walk(each.tree) if type(node) is ast.comprehension)
+        is_local = not each.is_block and name in re.findall(r"\w+", str([*map(ast.unparse, loops)]))
+        if name in each.binds and not is_local:
+            found = [(place, each)]
+        elif name in changed(each):
+            found.append((place, each))
+    return found
+
+
+def files_of(code: str, folder: Path, prose: str = "") -> set[Path]:
+    """The files in a folder that some code opens or imports, or that some prose links to."""
+    links = re.findall(r"""(?:\]\(|src=["'])([^)"'\s]+)""", prose)
+    words = {word for link in links for word in unquote(link).split("/")} | set(_words(code))
+    found: set[Path] = set()
+    while new := set(_named(words, folder)) - found:
+        found |= new
+        for module in (file for file in new if file.suffix == ".py"):
+            with suppress(SyntaxError):
+                words |= set(_words(read_text(module)))
+    return found
+
+
+def _words(code: str) -> Iterator[str]:
+    """All that may be a part of a path. A comment's words are not."""
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Constant(str(text)):
+                yield from re.split(r"[/\\]", text)
+            case ast.alias(str(name)) | ast.ImportFrom(str(name)):
+                for part in name.split("."):
+                    yield from (part, f"{part}.py", "__init__.py")
+
+
+def _named(words: Collection[str], folder: Path) -> Iterable[Path]:
+    for path in (path for path in folder.iterdir() if path.name in words):
+        if path.is_dir():
+            yield from _named(words, path)
+        elif path.suffix != ".ipynb":
+            yield path
