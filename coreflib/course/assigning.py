@@ -177,9 +177,9 @@ def _public(name: str, exercise: Exercise, shown: Mapping[str, Any]) -> str:
 def _add_checks(handout: Notebook, solved: Notebook, names: Iterable[str]) -> None:
     """Put a check after each answer, and load the checks once any installing is done."""
     cells = {cell.id: cell for cell in handout.cells}
-    for name in names:
-        answer = usual_name(name)
-        cell = cells.get(giveaways.answering_cell(name, answer, solved, handout))
+    answers = {name: usual_name(name) for name in names}
+    for name, answer in answers.items():
+        cell = cells.get(giveaways.answering_cell(answer, {*answers.values()}, solved, handout))
         if not any(re.search(rf"check\(.{re.escape(name)}.,", c.source) for c in handout.cells):
             if cell is None:
                 raise CoreflibError(f"no cell for the students defines `{answer}`.")

@@ -2,12 +2,12 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Set
 from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
-from coreflib.course.definitions import Definition, as_python, changed, statements
+from coreflib.course.definitions import Definition, as_python, changed, needed_for, statements
 from coreflib.course.markup import Notebook, tags
 from coreflib.errors import CoreflibError
 from coreflib.files import read_text
@@ -57,19 +57,25 @@ def refuse_open_checks(solved: Notebook) -> None:
                 raise CoreflibError(f"{place} defines {name}, so tag it just `{_CHECKS[name]}`.")
 
 
-def answering_cell(name: str, answer: str, solved: Notebook, handout: Notebook) -> str:
-    """The id of the cell in which students give `answer` its value, which must be left to them."""
-    given, making = _making(answer, handout), _making(answer, solved)
-    shown = {ast.dump(each.tree) for _, each in given}
-    if making and all(
-        ast.dump(each.tree) in shown or {"public", "private"} & set(each.tags) for _, each in making
-    ):
+def answering_cell(answer: str, others: Set[str], solved: Notebook, handout: Notebook) -> str:
+    """The id of the cell in which students give `answer` its value.
+
+    They must have a part in it, or in something that it uses and that is none of the `others`.
+    """
+    shown = {ast.dump(each.tree) for _, each in definitions(handout)}
+
+    def is_theirs(each: Definition) -> bool:
+        return ast.dump(each.tree) not in shown and not {"public", "private"} & set(each.tags)
+
+    making = _making(answer, solved)
+    helpers = [each for _, each in definitions(solved) if not each.binds & {answer, *others}]
+    used = needed_for({name for _, each in making for name in each.uses}, helpers)
+    if making and not any(map(is_theirs, [*used, *(each for _, each in making)])):
         raise CoreflibError(
-            f"would give {name} away, as {making[0][0]} sets `{answer}` outside any solution. "
+            f"would give an answer away, as {making[0][0]} sets `{answer}` outside any solution. "
             "Mark that as a solution, or use another name there."
         )
-    own = [place for place, each in making if ast.dump(each.tree) not in shown]
-    places = [place.replace(" ", "-") for place in [*own[::-1], *(place for place, _ in given)]]
+    places = [place.replace(" ", "-") for place, _ in [*making[::-1], *_making(answer, handout)]]
     return next((place for place in places if place in {c.id for c in handout.cells}), "")
 
 

@@ -82,7 +82,8 @@ def test_students_get_checks_that_work_and_nothing_private(end, cli, monkeypatch
             {"longest": "def longest(c):\n    return 3  # SOLUTION"},
             "cell 2 would give its solution",
         ),
-        ({"words": "words = 3"}, "would give hw1.words away"),
+        ({"words": "words = 3"}, "would give an answer away"),
+        ({"words": "words = longest([[1, 2, 3]])"}, "cell 4 sets `words`"),
         ({"words": "letters = 11  # SOLUTION\nwords = 3"}, "cell 4 sets `words`"),
         ({"more": [new_code_cell("for words in (1, 2):\n    pass")]}, "cell 6 sets `words`"),
         ({"more": [new_code_cell(PRIVATE)]}, "cell 6 defines EXERCISES"),
@@ -108,6 +109,7 @@ def test_a_slip_is_refused_and_nothing_is_written(changes, message, cli):
     "words",
     [
         "words: int = 3  # SOLUTION",
+        "def count():\n    # BEGIN SOLUTION\n    return 3\n    # END SOLUTION\nwords = count()",
         "# BEGIN SOLUTION\nwords = 3\n# END SOLUTION",
         "words = []\n# BEGIN SOLUTION\nwords.append(3)\n# END SOLUTION",
         "words = 3  # SOLUTION\nwords.bit_length()\nprint([words for words in 'ab'])",
