@@ -79,11 +79,11 @@ def _read(path: Path) -> Notebook:
     text = read_text(path)
     try:
         found = nbformat.reads(text, as_version=4).cells
-    except (ValueError, AttributeError, nbformat.ValidationError):
+        makers = [getattr(nbformat.v4, f"new_{cell.cell_type}_cell") for cell in found]
+    except (ValueError, AttributeError, AssertionError, nbformat.ValidationError):
         raise CoreflibError(f"{path}: is not a notebook. Save it as an .ipynb file.") from None
     cells = []
-    for number, old in enumerate(found, 1):
-        make = getattr(nbformat.v4, f"new_{old.cell_type}_cell")
+    for number, (make, old) in enumerate(zip(makers, found, strict=True), 1):
         cell = make(with_unix_line_ends(old.source), id=f"cell-{number}")
         plain = {tag.strip().lower().removesuffix("s"): tag for tag in tags(old)}
         cell.metadata.tags = sorted({k if k in _TAGS else tag for k, tag in plain.items()})

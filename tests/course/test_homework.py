@@ -153,6 +153,11 @@ def test_for_colab_the_notebook_brings_its_files(cli, monkeypatch):
     assert Path("story.txt").read_text() == "Ada met Grace."
 
 
+def test_a_damaged_notebook_is_refused(cli):
+    Path("hw1.ipynb").write_text(Path("hw1.ipynb").read_text().replace('"code"', '"CODE"'))
+    assert "is not a notebook" in cli("assign", "hw1.ipynb")[2]
+
+
 def test_the_notebook_and_an_earlier_homework_are_not_overwritten(cli):
     assert [cli("assign", "hw1.ipynb", *o)[0] for o in ([], [], ["--force"])] == [0, 2, 0]
     assert "holds the notebook itself" in cli("assign", "hw1.ipynb", "-o", ".", "--force")[2]
