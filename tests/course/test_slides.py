@@ -9,6 +9,7 @@ from tests.conftest import skip
 from tools.notebooks import ROOT
 from tools.site import broken_links
 from tools.slides import build
+from tools.slides.decks import slides
 
 pytestmark = pytest.mark.slow
 
@@ -59,13 +60,26 @@ def test_a_slide_says_what_it_shows_and_keeps_an_answer_back(decks, browser):
     page.close()
 
 
+def test_a_marked_paragraph_is_shown_whole_and_a_caption_stands_by_itself():
+    def text(source):
+        return {"cell_type": "markdown", "source": source}
+
+    picture = {"data": {"text/html": "<b>Picture</b>", "text/plain": ""}}
+    view = {"cell_type": "code", "source": "show()", "outputs": [picture]}
+    long = f"A baseline {'very ' * 70}simple. It gets 40%. Here is ours."
+    cells = [text(f"# Title\n\nWho?\n\n## One\n\n{long}"), view, text("<!-- slide -->\nOne. Two.")]
+    _, shown, marked = ("".join(slide.body) for slide in slides(cells))
+    assert "Here is ours." in shown and "40%" not in shown and "One." not in shown
+    assert marked.endswith("One. Two.")
+
+
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("notebooks/*.ipynb")))
 def test_every_slide_fits_and_can_be_read(name, decks, browser):
     page, asked = browser.new_page(viewport={"width": 1280, "height": 720}), []
     page.on("request", lambda request: asked.append(request.url))
     page.goto((decks / f"{name}.html").as_uri())
     page.wait_for_function("Reveal.isReady()")
-    slides = page.evaluate(MEASURE)
+    sizes = page.evaluate(MEASURE)
     page.close()
-    assert len(slides) > 6 and all(url.startswith(("file:", "data:")) for url in asked)
-    assert [slide for slide in slides if slide[1] > 1 or slide[2] < 11] == []
+    assert len(sizes) > 6 and all(url.startswith(("file:", "data:")) for url in asked)
+    assert [slide for slide in sizes if slide[1] > 1 or slide[2] < 11] == []

@@ -21,6 +21,7 @@ _STARTS: dict[str, Kind] = {
     "- ": "list",
     "": "prose",
 }
+_DOCSTRING = re.compile(r'(?s)(?<=:\n) +""".*?"""\n')
 _CODE_LINES, _LIST_WORDS = 24, 160  # at most, on one slide
 
 
@@ -45,7 +46,7 @@ def raw(html: str) -> str:
 
 
 def _of_code(cell: dict[str, Any]) -> Iterator[Block]:
-    """Its outputs. Its code too, if that defines a new part, or data that no picture shows."""
+    """Its outputs, and its code if that has a new part, a text, or data that no picture shows."""
     code = re.sub(r"(?m)^(from .* )?import (\([^)]*\)|.*)\n+", "", text_of(cell) + "\n").strip()
     printed, views = "", []
     for output in cell["outputs"]:
@@ -54,10 +55,10 @@ def _of_code(cell: dict[str, Any]) -> Iterator[Block]:
             if "<details>" not in source:  # folded source would give an exercise away
                 yield from _source(source.removeprefix("```python\n").removesuffix("```"))
         elif "text/html" not in data:
-            printed += "".join(output.get("text", data.get("text/plain", "")))
+            printed += "".join(output.get("text", data.get("text/plain", "") + "\n"))
         elif not data["text/plain"].startswith("Using "):  # a banner says what was loaded
             views.append(re.sub(r"(?s)<(script|style)>.*?</\1>", "", data["text/html"]))
-    if re.search(r"(?m)^(@feature|class )", code):
+    if re.search(r'(?m)^(@feature|class |\w+ = .*"""$)', code):
         yield from _source(code)
     elif not views and re.match(r"\w+ = [\[{]", code):
         views.append(_pre(_highlighted(code)))
@@ -68,9 +69,10 @@ def _of_code(cell: dict[str, Any]) -> Iterator[Block]:
 
 
 def _source(code: str) -> Iterator[Block]:
-    """A long function goes on over several slides, in equal parts."""
+    """A long function loses its docstring, and may go on over several slides in equal parts."""
     for function in code.split("\n\n\n"):
-        lines = _highlighted(function).splitlines()
+        is_long = function.count("\n") >= _CODE_LINES
+        lines = _highlighted(_DOCSTRING.sub("", function) if is_long else function).splitlines()
         size = -(len(lines) // -(1 + (len(lines) - 1) // _CODE_LINES))
         for at in range(0, len(lines), size):
             yield Block("source", _view(_pre("\n".join(lines[at : at + size]))))

@@ -6,9 +6,9 @@ on its slide. A paragraph that defines a term, or is marked for it, gets a slide
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import accumulate, dropwhile, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ _SENTENCE_END = re.compile(r"(?<!Mr\.)(?<!Ms\.)(?<!Dr\.)(?<!Mrs\.)(?<!al\.)(?<=[
 _NEEDS_A_KERNEL = re.compile(
     r"(?i)\b((the|this) cell|menu|slider|undo|drag|notebook|press|choose the)\b"
 )
+_LEANS_BACK = re.compile(r"(Its?|They|Their|That|Th[eo]se|The other|So|But|Then|If it|Both)\b")
 _ASKS = re.compile(r"(?i)\?|\bguess\b|\bbefore you\b|\byourself\b")
 
 
@@ -66,13 +67,15 @@ def slides(cells: list[dict[str, Any]]) -> list[Slide]:
     _title, *rest = (block for cell in cells for block in blocks(cell))
     opening = list(takewhile(lambda b: not b.text.startswith(("**After", "#", "````")), rest))
     sections: list[tuple[str, list[Block]]] = [("To begin", [])]
+    goals = []
     for block in takewhile(lambda b: b.text != "## Test yourself", rest[len(opening) :]):
         if block.kind == "heading":
             sections.append((re.sub(r"^#+ (\d+\. )?", "", block.text), []))
         elif block.text.startswith("**After"):
-            sections.append(("This lesson", [block]))
+            goals.append(block)
         else:
             sections[-1][1].append(block)
+    sections.insert(1, ("This lesson", goals))
     return [_puzzle(opening), *(slide for each in sections for slide in _section(*each))]
 
 
@@ -88,25 +91,34 @@ def _puzzle(opening: list[Block]) -> Slide:
 def _section(heading: str, row: list[Block]) -> list[Slide]:
     found: list[Slide] = []
     waiting: list[str] = []  # prose that came before any slide
-    unshown = [_sentences(block.text) if block.kind == "prose" else [] for block in row] + [[]]
-    unshown = [[each for each in them if not _NEEDS_A_KERNEL.search(each)] for them in unshown]
+    unshown = [*map(_usable, row), []]
     for at, block in enumerate(row):
         if block.kind == "equation" and at and row[at - 1].kind == "equation":
             found[-1].body += [block.text, _comment(block, unshown[at + 1])]
         elif block.kind != "prose":
-            lead = " ".join(_lead(block, unshown[at - 1]))
+            lead = _lead(block, unshown[at - 1])
             is_answer = block.kind == "view" and _ASKS.search(lead)
             thing = _held_back(block.text) if is_answer else block.text
             before = [row[at - 1].text] * bool(lead)
             body = [_div("lead", lead), thing, _comment(block, unshown[at + 1])]
             found.append(Slide(heading, body, list(dict.fromkeys([*waiting, *before]))))
             waiting = []
-        elif _is_wanted(unshown[at], row[at + 1 : at + 2]):
-            found.append(Slide(heading, [" ".join(unshown[at])], [*waiting, block.text]))
-            waiting, unshown[at] = [], unshown[at][-1:] * block.text.endswith(":")
+        elif MARK in block.text or _has_a_term(unshown[at], row[at + 1 : at + 2]):
+            sentences = unshown[at] or _sentences(block.text)
+            unshown[at] = [] if re.search(r"[.?!]\W*$", sentences[-1]) else [sentences.pop()]
+            found.append(Slide(heading, [" ".join(sentences)], [*waiting, block.text]))
+            waiting = []
         else:
             (found[-1].notes if found else waiting).append(block.text)
     return found or [Slide(heading, waiting[:1], waiting)] * bool(waiting)
+
+
+def _has_a_term(sentences: list[str], following: list[Block]) -> bool:
+    """Whether a paragraph defines one in a sentence that the next slide will not show."""
+    rest = list(sentences)
+    for block in following:
+        _lead(block, rest)
+    return any("**" in sentence for sentence in rest)
 
 
 def _held_back(view: str) -> str:
@@ -115,36 +127,37 @@ def _held_back(view: str) -> str:
     return view.replace(f'class="{kind}"', f'class="{kind} fragment"', 1)
 
 
-def _is_wanted(sentences: list[str], following: list[Block]) -> bool:
-    """Whether a paragraph has a definition or a mark that no other slide will show."""
-    rest = list(sentences)
-    for block in following:
-        _lead(block, rest)
-    return any("**" in sentence or MARK in sentence for sentence in rest)
-
-
-def _lead(thing: Block, sentences: list[str]) -> list[str]:
-    """Takes the last sentences away, as many as there is room for."""
-    taken = list(_within(_WORDS.get(thing.kind, 0), reversed(sentences)))[::-1]
+def _lead(thing: Block, sentences: list[str]) -> str:
+    """Takes the last sentences away. They must make sense without those that are left."""
+    taken = list(_within(thing, sentences[::-1]))[::-1]
+    if taken != sentences:
+        taken = list(dropwhile(_LEANS_BACK.match, taken))
     del sentences[len(sentences) - len(taken) :]
-    return taken
+    return " ".join(taken)
 
 
 def _comment(thing: Block, sentences: list[str]) -> str:
     """Takes the first sentences away, up to one that leads on to the next thing."""
     if thing.kind in ("list", "source"):
         return ""
-    about_it = takewhile(lambda each: not each.endswith((":", "?")), sentences)
-    taken = list(_within(_WORDS[thing.kind], about_it))
+    taken = list(takewhile(lambda each: not each.endswith((":", "?")), _within(thing, sentences)))
     del sentences[: len(taken)]
     return _div("comment" if thing.kind == "equation" else "comment fragment", " ".join(taken))
 
 
-def _within(words: int, sentences: Iterable[str]) -> Iterator[str]:
-    for sentence in sentences:
-        if (words := words - len(sentence.split())) < 0:
-            return
-        yield sentence
+def _within(thing: Block, sentences: list[str]) -> Iterator[str]:
+    """As many as there is room for. To finish a paragraph, there is some more."""
+    lengths, room = [len(each.split()) for each in sentences], _WORDS.get(thing.kind, 0)
+    for sentence, words in zip(sentences, accumulate(lengths), strict=True):
+        if words <= room or sum(lengths) <= 1.5 * room:
+            yield sentence
+
+
+def _usable(block: Block) -> list[str]:
+    """The sentences that may join another thing's slide: none from an instruction to click on."""
+    if block.kind != "prose" or MARK in block.text:
+        return []
+    return list(takewhile(lambda each: not _NEEDS_A_KERNEL.search(each), _sentences(block.text)))
 
 
 def _sentences(paragraph: str) -> list[str]:
