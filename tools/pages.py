@@ -14,7 +14,9 @@ _RESULTS = """\
 
 `python course.py results` computes these figures and writes this page. Add `--jobs 4` for four runs
 at a time, or `--missing` to go on after an interruption. `coreflib.course.recompute("hobbs")`
-computes one row. On another machine, a trained model's last digit may come out differently.
+computes one row. Most come out the same on another machine, but rounding can send a long training
+another way. Trained again on a second machine, `finley-joachims` moved by 0.4 points of CoNLL F1,
+the neural rankers by up to 0.4, and the small `e2e` models by up to 1.8.
 
 Models train on the train split and are tuned on dev; test is run only to report. Mentions must
 match exactly, singletons are dropped, and the corpus's own tokens and sentences are used. Each
