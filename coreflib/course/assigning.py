@@ -15,7 +15,7 @@ from coreflib.course.colab import standing_alone
 from coreflib.course.exercises import Case, Exercise, Function, Value
 from coreflib.course.grading.examiner import plain_data
 from coreflib.course.grading.marking import fault_of
-from coreflib.course.grading.notebooks import usual_name
+from coreflib.course.grading.notebooks import is_for_an_answer, usual_name
 from coreflib.course.homework import checks_in, run_beside
 from coreflib.course.markup import Notebook, blank, tags, worked
 from coreflib.course.trial import try_out
@@ -87,8 +87,8 @@ def _read(path: Path) -> Notebook:
         cell = make(with_unix_line_ends(old.source), id=f"cell-{number}")
         plain = {tag.strip().lower().removesuffix("s"): tag for tag in tags(old)}
         cell.metadata.tags = sorted({k if k in _TAGS else tag for k, tag in plain.items()})
-        if old.cell_type == "markdown" and old.metadata.get("nbgrader", {}).get("solution"):
-            cell.metadata.tags.append("answer")
+        if old.cell_type == "markdown" and is_for_an_answer(old.metadata):
+            cell.metadata.tags = sorted({*tags(cell), "answer"})
         if "attachments" in old and "answer" not in tags(cell):
             cell.attachments = old.attachments
         cells.append(cell)
@@ -120,7 +120,8 @@ def _for_students(master: Notebook, folder: Path) -> set[Path]:
     """The files that their own cells use, and those of a solution that their task names."""
     handout, solutions = blank(_without(master, {"private"})), worked(_without(master, _OURS))
     prose = "\n".join(cell.source for cell in handout.cells if cell.cell_type != "code")
-    named = {file for file in giveaways.files_of(_program(solutions), folder) if file.name in prose}
+    opened = giveaways.files_of(_program(solutions), folder)
+    named = {f for f in opened if re.search(rf"(?<![\w.-]){re.escape(f.name)}(?!\.?\w)", prose)}
     return named | giveaways.files_of(_program(handout), folder, prose)
 
 
@@ -136,7 +137,10 @@ def _try_elsewhere(private: str, files: dict[str, bytes], first: Mapping[str, Ex
             write_bytes(Path(folder, name), data)
         again = _run(private, Path(folder), "with only the files that its code names")["EXERCISES"]
     for name, exercise in first.items():
-        if isinstance(exercise, Value) and exercise.objections(again[name].expected()):
+        later = again[name]
+        if (isinstance(later, Value) and exercise.objections(later.expected())) or (
+            isinstance(later, Function) and exercise.objections(later.reference)
+        ):
             raise CoreflibError(
                 f"{name} has another value each time. Seed what is random, and name each file."
             )
@@ -176,10 +180,9 @@ def _public(name: str, exercise: Exercise, shown: Mapping[str, Any]) -> str:
 
 def _add_checks(handout: Notebook, solved: Notebook, names: Iterable[str]) -> None:
     """Put a check after each answer, and load the checks once any installing is done."""
-    cells = {cell.id: cell for cell in handout.cells}
     answers = {name: usual_name(name) for name in names}
     for name, answer in answers.items():
-        cell = cells.get(giveaways.answering_cell(answer, {*answers.values()}, solved, handout))
+        cell = giveaways.answering_cell(answer, {*answers.values()}, solved, handout)
         if not any(re.search(rf"check\(.{re.escape(name)}.,", c.source) for c in handout.cells):
             if cell is None:
                 raise CoreflibError(f"no cell for the students defines `{answer}`.")

@@ -101,7 +101,20 @@ def statements(code: str, tags: Sequence[str] = ()) -> Iterator[Definition]:
         source += comment if comment.lstrip().startswith("#") else ""
         table = symtable.symtable(source, "the cell", "exec")
         binds = (s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported())
-        yield Definition(source, tree, frozenset(binds), frozenset(_globals(table)), tags)
+        yield Definition(
+            source, tree, frozenset(binds) - _looping(tree), frozenset(_globals(table)), tags
+        )
+
+
+def _looping(tree: ast.stmt) -> set[str]:
+    """The names that only comprehensions bind, which the table has too since Python 3.12."""
+    nodes = list(ast.walk(tree))
+    own = {
+        name for each in nodes if type(each) is ast.comprehension for name in ast.walk(each.target)
+    }
+    stored = [each for each in nodes if type(each) is ast.Name and type(each.ctx) is ast.Store]
+    others = {getattr(tree, "name", ""), *(each.id for each in stored if each not in own)}
+    return {each.id for each in stored} - others
 
 
 def _globals(table: symtable.SymbolTable) -> Iterator[str]:

@@ -91,6 +91,11 @@ def test_students_get_checks_that_work_and_nothing_private(end, cli, monkeypatch
         ({"more": [new_markdown_cell("<!-- BEGIN SOLUTION -->\nNo.")]}, "cell 6 would give"),
         ({"more": [new_markdown_cell("How many? 3  # SOLUTION")]}, "cell 6 would give"),
         ({"words": "import random\nwords = random.random()  # SOLUTION"}, "another value each"),
+        ({"more": [new_code_cell("# HIDDEN\nassert 1")]}, "cell 6 would give"),
+        (
+            {"longest": "import random\nW = random.random()\n" + LONGEST.replace("=0)", "=0) * W")},
+            "hw1.longest has another value",
+        ),
         ({"private": PRIVATE.replace("lambda: words", "3")}, "expected=lambda"),
         ({"words": "words = sum([  # SOLUTION\n    1, 2])"}, "cell 4 is not valid Python"),
         ({"words": "words = 1 / 0  # SOLUTION"}, "ZeroDivisionError"),
@@ -139,6 +144,18 @@ pathlib.Path("counted.txt").write_text(str(words))"""
     assert "SECRET" not in Path("hw1/students/hw1.ipynb").read_text("utf-8")
     master()
     assert "is no part of this homework" in cli("assign", "hw1.ipynb", "--force")[2]
+
+
+def test_a_file_with_a_like_name_stays_behind(cli):
+    for name in ("train/docs.txt", "test/docs.txt", "texts/a.txt", "key.txt"):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text("")
+    code = 'import glob\nopen("train/docs.txt"), glob.glob("texts/*.txt"), "test", "*", "../", "/"'
+    more = [new_code_cell(code), new_markdown_cell("See dev_key.txt.")]
+    master(words='words = len(open("key.txt").read())  # SOLUTION', more=more)
+    assert (
+        "holds texts/a.txt, train/docs.txt, public.py, hw1.ipynb." in cli("assign", "hw1.ipynb")[1]
+    )
 
 
 def test_for_colab_the_notebook_brings_its_files(cli, monkeypatch):

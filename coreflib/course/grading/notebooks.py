@@ -88,7 +88,9 @@ def read_notebook(path: Path) -> Notebook:
             is_code = cell["cell_type"] == "code"
             trees = _add_code(notebook, number, source) if is_code else []
             if all(map(_is_prose, trees)):
-                is_answer = _is_answer(cell.get("metadata") or {}) or source.strip() == PLACEHOLDER
+                is_answer = (
+                    is_for_an_answer(cell.get("metadata") or {}) or source.strip() == PLACEHOLDER
+                )
                 notebook.texts.append(Text(source.strip(), is_answer, is_code))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise CoreflibError(
@@ -112,7 +114,7 @@ def _is_prose(tree: ast.stmt) -> bool:
     return isinstance(tree, ast.Expr) and isinstance(tree.value, ast.Constant | ast.Name)
 
 
-def _is_answer(metadata: dict[str, Any]) -> bool:
+def is_for_an_answer(metadata: dict[str, Any]) -> bool:
     """Whether a text cell is marked for an answer, in our way, in Otter's or in nbgrader's."""
     is_tagged = {"answer", "otter_answer_cell"} & set(metadata.get("tags") or [])
     return bool(is_tagged or metadata.get("nbgrader", {}).get("solution"))
